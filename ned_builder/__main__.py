@@ -1,0 +1,4 @@
+from ned_builder.cli import main
+
+if __name__ == "__main__":
+    main(prog_name="ned-build")

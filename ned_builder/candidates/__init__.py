@@ -1,0 +1,1 @@
+"""Sentences to noun-phrase mentions and counted candidates."""

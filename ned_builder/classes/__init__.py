@@ -1,0 +1,1 @@
+"""The members of a coarse class, from lists, categories, infoboxes and files."""

@@ -1,0 +1,1 @@
+"""Expansion methods that validate a release."""

@@ -1,0 +1,1 @@
+"""Each stage's parameters, as they stand in ned.toml."""

@@ -1,0 +1,98 @@
+"""A coarse class's schema: where its members come from, and its attributes."""
+
+from bisect import bisect_right
+from typing import Annotated, Literal, Self
+
+from pydantic import BeforeValidator, Field, field_validator, model_validator
+
+from ned_builder.project.toml_files import Table
+
+ENTITY_COLUMN = "entity"
+OPTIONAL_COLUMNS = ("aliases", "page", "exclude", "source", "notes")
+UNSURE = "?"
+NOT_APPLICABLE = "n/a"
+SEPARATOR = "|"
+YES, NO = "yes", "no"
+
+OneOrMore = Annotated[
+    tuple[str, ...], BeforeValidator(lambda given: [given] if isinstance(given, str) else given)
+]
+
+
+class MemberSource(Table):
+    """One place that lists members."""
+
+    list_page: str | None = Field(None, alias="list")
+    category: str | None = None
+    infobox: str | None = None
+    file: str | None = None
+    setexpan: str | None = None
+    column: str | None = None
+    section: str | None = None
+
+    @model_validator(mode="after")
+    def _one_origin(self) -> Self:
+        origins = (self.list_page, self.category, self.infobox, self.file, self.setexpan)
+        if sum(origin is not None for origin in origins) != 1:
+            raise ValueError("give exactly one of list, category, infobox, file and setexpan.")
+        return self
+
+
+class Attribute(Table):
+    type: Literal["category", "boolean", "year"] = "category"
+    description: str = ""
+    phrase: str = ""
+    values: tuple[str, ...] = ()
+    definitions: dict[str, str] = Field(default_factory=dict)
+    multiple: bool = False
+    bins: tuple[int, ...] = ()
+    infobox: OneOrMore = ()
+    columns: OneOrMore = ()
+    wikidata: str | None = Field(None, pattern=r"^P\d+$")
+    map: dict[str, str] = Field(default_factory=dict)
+
+    @model_validator(mode="after")
+    def _keys_agree(self) -> Self:
+        if self.type != "category" and (self.values or self.multiple):
+            raise ValueError(f"a {self.type} attribute takes neither `values` nor `multiple`. Remove them.")
+        if (self.type == "year") != bool(self.bins):
+            raise ValueError('`type = "year"` and `bins` go together, as in bins = [1900, 1950].')
+        if list(self.bins) != sorted(set(self.bins)):
+            raise ValueError("`bins` must ascend. List the first year of each era once, in order.")
+        if len({value.casefold() for value in self.values}) < len(self.values):
+            raise ValueError("`values` holds one value twice. Remove the repeat.")
+        for value in self.values:
+            if value.strip().casefold() in ("", UNSURE, NOT_APPLICABLE) or SEPARATOR in value:
+                raise ValueError(f"{value!r} has a meaning of its own in a sheet. Rename this value.")
+        return self
+
+    @property
+    def vocabulary(self) -> tuple[str, ...]:
+        """The values that a cell may hold; empty for years and open vocabularies."""
+        return (YES, NO) if self.type == "boolean" else self.values
+
+    def era(self, year: int) -> str:
+        """The value that samples use for a year."""
+        position = bisect_right(self.bins, year)
+        if position == 0:
+            return f"before {self.bins[0]}"
+        if position == len(self.bins):
+            return f"{self.bins[-1]} or later"
+        return f"{self.bins[position - 1]} to {self.bins[position] - 1}"
+
+
+class Schema(Table):
+    title: str = ""
+    description: str = ""
+    members: tuple[MemberSource, ...] = ()
+    attributes: dict[str, Attribute] = Field(default_factory=dict)
+
+    @field_validator("attributes")
+    @classmethod
+    def _distinct_columns(cls, attributes: dict[str, Attribute]) -> dict[str, Attribute]:
+        taken = {ENTITY_COLUMN, *OPTIONAL_COLUMNS}
+        for name in attributes:
+            if name.casefold() in taken:
+                raise ValueError(f"a sheet already has a column {name!r}. Rename this attribute.")
+            taken.add(name.casefold())
+        return attributes

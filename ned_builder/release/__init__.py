@@ -1,0 +1,1 @@
+"""Writing, loading, verifying and exporting a release."""

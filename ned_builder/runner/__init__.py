@@ -1,0 +1,1 @@
+"""What every stage runs on: fingerprints, atomic writes and shards."""

@@ -1,0 +1,1 @@
+"""Sheets to semantic classes and their queries, under both protocols."""

@@ -1,0 +1,1 @@
+"""Annotation sheets: reading, checking, filling, sharing out and merging."""

@@ -1,0 +1,1 @@
+"""All MediaWiki knowledge: dumps, prose, templates, tables, infoboxes and the API."""
