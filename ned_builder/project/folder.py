@@ -81,7 +81,7 @@ class Project:
         if name not in known:
             raise NedError(
                 f"{self.root / SETTINGS_FILE} has no dataset {name!r}.{did_you_mean(name, known)} "
-                f"Choose one with -d ({', '.join(sorted(known)) or 'there is none'}), or add [datasets.{name}]."
+                f"Choose one with -d ({', '.join(sorted(known)) or 'none yet'}), or add [datasets.{name}]."
             )
         return Dataset(self, name, self.settings.datasets.get(name) or DatasetSettings())
 

@@ -54,7 +54,7 @@ class Stage(Generic[P]):
             return None
 
     def parameters(self, dataset: Dataset) -> P:
-        """ned.toml's parameters with the last build's options, unless ned.toml has changed those since."""
+        """What `run` and later stages go by: the last build's options, unless ned.toml has changed since."""
         configured, stamp = self.configured(dataset), self.stamp(dataset)
         if stamp is None:
             return configured

@@ -48,7 +48,7 @@ def _processes(workers: Workers) -> Iterator[Pool]:
         raise
     except BrokenExecutor:
         raise NedError(
-            f"A worker process died, which often means that memory ran out (--workers lowers the need). {RERUN}"
+            f"A worker process died, often a sign that memory ran out (--workers lowers the need). {RERUN}"
         ) from None
     finally:
         executor.shutdown(cancel_futures=True)
@@ -77,7 +77,8 @@ def _cluster(address: str, least_size: int) -> Iterator[Pool]:
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError):
         raise NedError(
-            f"No Dask scheduler answers at {address}. Start one with `dask scheduler`, or leave out --scheduler."
+            f"No Dask scheduler answers at {address}. "
+            "Start one with `dask scheduler`, or leave out --scheduler."
         ) from None
     with client:
         try:
