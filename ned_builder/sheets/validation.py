@@ -1,0 +1,119 @@
+"""One sheet's errors, and the values of its cells."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import compress
+
+from ned_builder.project.schema import ENTITY_COLUMN, Attribute
+from ned_builder.sheets.cells import BadCell, is_excluded, read_cell, split_cell, value_key
+from ned_builder.sheets.history import History
+from ned_builder.sheets.problems import Problem
+from ned_builder.sheets.sheet import Sheet
+from ned_builder.sheets.spreadsheet_text import as_number, damage, guard, tidy
+
+Values = tuple[str, ...] | None
+
+
+@dataclass
+class ParsedSheet:
+    """A sheet's members, column by column: each list runs beside `names`. Excluded rows are left out."""
+
+    sheet: Sheet
+    history: History
+    names: list[str]
+    aliases: list[tuple[str, ...]]
+    cells: dict[str, list[str]]
+    values: dict[str, list[Values]]
+    errors: list[Problem]
+
+
+def parse_sheet(sheet: Sheet, history: History) -> ParsedSheet:
+    marks = sheet.raw_column("exclude")
+    excluded = {mark: is_excluded(mark) for mark in set(marks)}
+    kept = [not excluded[mark] for mark in marks]
+    names = list(compress(sheet.rows, kept))
+    wanted = (ENTITY_COLUMN, "aliases", "source", *sheet.schema.attributes)
+    cells = {column: list(compress(sheet.raw_column(column), kept)) for column in wanted}
+    aliases = [tuple(split_cell(cell)) if cell else () for cell in cells["aliases"]]
+    errors = [
+        *sheet.faults,
+        *misspelt_columns(sheet),
+        *_missing_columns(sheet),
+        *_converted_names(sheet, history),
+    ]
+    for column in (ENTITY_COLUMN, "aliases"):
+        spoilt = ((name, damage(cell)) for name, cell in zip(names, cells[column], strict=True) if cell)
+        errors += [sheet.problem(name, column, message) for name, message in spoilt if message]
+    values = {}
+    for column, attribute in sheet.schema.attributes.items():
+        meanings, faults = _read_column(attribute, Counter(cells[column]))
+        values[column] = list(map(meanings.get, cells[column]))
+        if faults:
+            pairs = zip(names, cells[column], strict=True)
+            errors += [sheet.problem(name, column, faults[cell]) for name, cell in pairs if cell in faults]
+    history.follow_renames(sheet)
+    return ParsedSheet(sheet, history, names, aliases, cells, values, errors)
+
+
+def misspelt_columns(sheet: Sheet) -> Iterator[Problem]:
+    for heading, meant in sheet.misspelt_columns():
+        message = (
+            f"no column is called {meant!r}. Rename this one, or add an empty column {meant!r} beside it."
+        )
+        yield Problem(message, sheet.path, sheet.table.header_index + 1, heading)
+
+
+def _missing_columns(sheet: Sheet) -> Iterator[Problem]:
+    reported = {meant for _, meant in sheet.misspelt_columns()}
+    for column in sheet.schema.attributes:
+        if column not in sheet.columns and column not in reported:
+            message = (
+                "the schema has this attribute, but the sheet has no such column. Add it, even if empty."
+            )
+            yield Problem(message, sheet.path, sheet.table.header_index + 1, column)
+
+
+def _converted_names(sheet: Sheet, history: History) -> Iterator[Problem]:
+    """New names that are plain numbers, where a vanished name such as "007" has that value."""
+    at_risk = {number: name for name in history.gone(sheet) if (number := as_number(name)) is not None}
+    for name in sheet.rows if at_risk else ():
+        old = at_risk.get(as_number(name)) if name not in history.rows else None
+        if old and not damage(name):
+            message = f"a spreadsheet turned {old!r} into the number {name}. Type it again as {guard(old)}"
+            yield sheet.problem(name, ENTITY_COLUMN, message)
+
+
+def _read_column(attribute: Attribute, counts: Counter[str]) -> tuple[dict[str, Values], dict[str, str]]:
+    """What each distinct cell means, and what is wrong with the others."""
+    meanings, faults = {}, {}
+    for cell in counts:
+        try:
+            meanings[cell] = read_cell(attribute, cell)
+        except BadCell as fault:
+            faults[cell] = str(fault)
+    if attribute.vocabulary:
+        return meanings, faults
+    uses: Counter[str] = Counter()
+    for cell, values in meanings.items():
+        for value in values or ():
+            uses[value] += counts[cell]
+    final = (
+        {year: attribute.era(int(year)) for year in uses} if attribute.bins else _spellings(attribute, uses)
+    )
+    return {
+        cell: values and tuple(sorted(final[value] for value in values)) for cell, values in meanings.items()
+    }, faults
+
+
+def _spellings(attribute: Attribute, uses: Counter[str]) -> dict[str, str]:
+    """One spelling for each value of an open vocabulary: the schema's, or else the commonest."""
+    in_schema = {value_key(value): tidy(value) for value in (*attribute.map.values(), *attribute.definitions)}
+    variants = defaultdict(list)
+    for value in uses:
+        variants[value_key(value)].append(value)
+    final: dict[str, str] = {}
+    for key, group in variants.items():
+        best = in_schema.get(key) or min(group, key=lambda value: (-uses[value], value.isupper(), value))
+        final.update(dict.fromkeys(group, best))
+    return final
