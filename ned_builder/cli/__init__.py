@@ -9,7 +9,7 @@ from ned_builder.cli.options import Place
 from ned_builder.version import __version__
 
 COMMANDS = {
-    "demo": "project:demo",
+    "demo": "demo:demo",
     "init": "project:init",
     "status": "project:status",
     "run": "project:run",

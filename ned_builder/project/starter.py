@@ -14,7 +14,7 @@ def starter_project() -> Project:
     return Project.open(package / "starter" if (package / "starter").is_dir() else package.parent)
 
 
-def init_project(folder: Path, *, empty: bool = False) -> Project:
+def init_project(folder: Path, *, empty: bool = False, settings: str | None = None) -> Project:
     """Make a project folder. A file that is already there is never written over."""
     if (folder / SETTINGS_FILE).exists():
         raise NedError(f"{folder} is a project folder already. Name a new one.")
@@ -30,6 +30,6 @@ def init_project(folder: Path, *, empty: bool = False) -> Project:
     wanted = [line for line in (b"/build/", b"/dumps/", LOCAL_FILE.encode()) if line not in ignored]
     write_bytes(ignore, b"\n".join([*ignored, *wanted, b""]))
     # Written last: a folder counts as a project only once it is whole.
-    settings = "[datasets.wiki]\n" if empty else (starter / SETTINGS_FILE).read_text(encoding="utf-8")
-    write_text(folder / SETTINGS_FILE, settings)
+    usual = "[datasets.wiki]\n" if empty else (starter / SETTINGS_FILE).read_text(encoding="utf-8")
+    write_text(folder / SETTINGS_FILE, settings or usual)
     return Project.open(folder)

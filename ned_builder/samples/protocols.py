@@ -9,7 +9,7 @@ import pyarrow as pa
 from ned_builder.project.parameters.samples import SampleParameters
 from ned_builder.project.tables import SPLITS
 from ned_builder.samples.paper_preset import choose_paper_splits
-from ned_builder.samples.queries import draw_queries
+from ned_builder.samples.queries import QueryDrawer
 from ned_builder.samples.rows import sample_batches
 from ned_builder.samples.splits import choose_splits
 from ned_builder.samples.value_sets import ValueSets
@@ -34,8 +34,9 @@ def protocol_batches(
         chosen = iter(choose_paper_splits(list(map(ValueSets, classes)), protocol, parameters, tally.dropped))
     else:
         chosen = (choose_splits(ValueSets(coarse), protocol, parameters, tally.dropped) for coarse in classes)
+    drawer = QueryDrawer(protocol, parameters, tally.dropped)
     for coarse, splits in zip(classes, chosen, strict=True):
-        drawn = draw_queries(splits, protocol, parameters, tally.dropped)
+        drawn = drawer.draw(splits)
         if not any(drawn.values()):
             tally.without_samples.append(coarse.name)
         for split in SPLITS:

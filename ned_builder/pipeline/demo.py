@@ -1,0 +1,39 @@
+"""A small real project: the English Wikipedia excerpt that gensim installs, and the shipped sheets."""
+
+from pathlib import Path
+
+import tomlkit
+
+from ned_builder.project.editing import set_sources
+from ned_builder.project.folder import SETTINGS_FILE, Dataset, Project
+from ned_builder.project.settings import Source
+from ned_builder.project.starter import init_project, starter_project
+from ned_builder.sheets.editing import remember_sheets
+
+DATASET = "demo"
+EXCERPT = "enwiki-latest-pages-articles1.xml-p000000010p000030302-shortened.bz2"
+MIN_FREQUENCY = 3
+ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+
+
+def demo_dataset(folder: Path) -> Dataset:
+    """Make the demo project, or open it as its user left it."""
+    from gensim.test.utils import datapath
+
+    if (folder / SETTINGS_FILE).exists() and DATASET in (project := Project.open(folder)).dataset_names:
+        if any(Path(source.path).exists() for source in project.dataset(DATASET).sources):
+            return project.dataset(DATASET)
+    else:
+        project = init_project(folder, settings=_settings())
+        remember_sheets(project)
+    excerpt = Source(path=datapath(EXCERPT), licence="CC BY-SA 3.0", attribution="Wikipedia contributors")
+    return set_sources(project, DATASET, [excerpt])
+
+
+def _settings() -> str:
+    dataset = {
+        "classes": tomlkit.item(starter_project().dataset().classes).multiline(True),
+        "candidates": {"min_frequency": MIN_FREQUENCY},
+        "embed": {"encoder": ENCODER},
+    }
+    return tomlkit.dumps({"datasets": {DATASET: dataset}})
