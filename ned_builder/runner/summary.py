@@ -16,7 +16,8 @@ class Summary:
     up_to_date: bool = False
 
     def to_json(self) -> dict[str, Any]:
-        return {"read": self.read, "wrote": self.wrote, "dropped": self.dropped, "notes": self.notes}
+        counts = {"read": dict(self.read), "wrote": dict(self.wrote), "dropped": dict(self.dropped)}
+        return counts | {"notes": self.notes}
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Summary":
