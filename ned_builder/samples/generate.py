@@ -90,7 +90,7 @@ def write_protocol(task: ProtocolTask) -> dict[str, Any]:
 def _add_tally(summary: Summary, protocol: str, tally: Tally, parameters: SampleParameters) -> None:
     summary.wrote[f"{protocol} classes"] = sum(tally.classes.values())
     summary.wrote[f"{protocol} samples"] = sum(tally.samples.values())
-    summary.dropped.update({f"{protocol} classes with {why}": count for why, count in tally.dropped.items()})
+    summary.dropped.update({f"classes with {why}": count for why, count in tally.dropped.items()})
     sizes = (
         f"{s} {tally.samples.get(s, 0):,} samples of {tally.classes.get(s, 0):,} classes" for s in SPLITS
     )
