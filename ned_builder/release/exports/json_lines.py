@@ -1,0 +1,29 @@
+"""JSON Lines: whole samples, or queries with no answers."""
+
+from pathlib import Path
+
+import duckdb
+import pyarrow as pa
+
+from ned_builder.release.exports.selection import Selection, write_lines
+
+QUERY_COLUMNS = ("sample_id", "positive_seeds", "negative_seeds")
+
+
+def write_samples(selection: Selection, folder: Path) -> None:
+    for name in (*selection.splits, "entities", "candidates"):
+        _write(selection.release.table(name), folder / f"{name}.jsonl")
+
+
+def write_queries(selection: Selection, folder: Path) -> None:
+    for split in selection.splits:
+        # In id order, so that neighbours do not give away that they share a class.
+        queries = selection.release.table(split, QUERY_COLUMNS).sort_by("sample_id")
+        _write(queries, folder / f"{split}.jsonl")
+    write_lines(folder / "candidates.txt", selection.names)
+
+
+def _write(table: pa.Table, path: Path) -> None:
+    with duckdb.connect() as database:
+        database.register("rows", table)
+        database.execute("COPY rows TO ? (FORMAT json)", [str(path.absolute())])

@@ -1,0 +1,41 @@
+"""The figures of "Negative-aware Entity Set Expansion": its section 3.2, and Table 8."""
+
+# Each figure for NED-wiki and for NED-hp.
+SIZES: dict[str, tuple[float, float]] = {
+    "Coarse classes": (18, 1),
+    "Annotated entities": (3_628, 122),
+    "Attribute values": (12_894, 488),
+    "Candidates": (1_570_000, 1_967),
+    "Corpus sentences": (149_000_000, 66_518),
+    "Semantic classes": (1_473, 35),
+    "train classes": (1_294, 20),
+    "validation classes": (101, 5),
+    "test classes": (78, 10),
+    "Samples": (34_721, 890),
+    "train samples": (34_429, 726),
+    "validation samples": (128, 80),
+    "test samples": (164, 84),
+    "Mean size of P": (76, 55),
+    "Mean size of N": (41, 28.6),
+}
+MEMBERS = {
+    "animals": 155,
+    "books": 204,
+    "buildings": 217,
+    "chemical_elements": 118,
+    "cities": 379,
+    "companies": 341,
+    "consumer_electronics": 56,
+    "countries_and_dependencies": 234,
+    "diseases": 111,
+    "harry_potter_characters": 111,
+    "institutions": 258,
+    "languages": 190,
+    "locations": 264,
+    "person": 203,
+    "provinces_and_states": 179,
+    "sports_leagues": 141,
+    "tv_channels": 144,
+    "universities": 200,
+    "video_games": 234,
+}
