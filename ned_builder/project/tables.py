@@ -18,7 +18,7 @@ SENTENCES = pa.schema(
     ]
 )
 # corpus/redirects/ and corpus/pages/: what class import needs of a wiki, so that it never rereads the dump.
-REDIRECTS = pa.schema([("title", pa.string()), ("target", pa.string())])
+REDIRECTS = pa.schema([("title", pa.string()), ("target", pa.string()), ("to_section", pa.bool_())])
 PAGES = pa.schema(
     [
         ("title", pa.string()),

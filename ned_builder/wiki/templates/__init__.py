@@ -1,0 +1,1 @@
+"""Templates: finding them in wikitext, and the words that each one shows."""
