@@ -31,9 +31,11 @@ def demo_dataset(folder: Path) -> Dataset:
 
 
 def _settings() -> str:
+    wiki = starter_project().dataset()
     dataset = {
-        "classes": tomlkit.item(starter_project().dataset().classes).multiline(True),
+        "classes": tomlkit.item(wiki.classes).multiline(True),
         "candidates": {"min_frequency": MIN_FREQUENCY},
+        "release": {"licence": wiki.settings.release.licence},
         "embed": {"encoder": ENCODER},
     }
     return tomlkit.dumps({"datasets": {DATASET: dataset}})

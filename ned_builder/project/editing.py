@@ -10,11 +10,12 @@ import tomlkit
 from ned_builder.files import write_text
 from ned_builder.project.folder import LOCAL_FILE, SETTINGS_FILE, Dataset, Project, file_name
 from ned_builder.project.settings import Source
+from ned_builder.text_files import read_text
 
 
 @contextmanager
 def _dataset_table(path: Path, dataset: str) -> Iterator[Any]:
-    document = tomlkit.parse(path.read_text(encoding="utf-8-sig") if path.exists() else "")
+    document = tomlkit.parse(read_text(path) if path.exists() else "")
     datasets = document.setdefault("datasets", tomlkit.table(is_super_table=True))
     yield datasets.setdefault(file_name(dataset), {})
     write_text(path, tomlkit.dumps(document))

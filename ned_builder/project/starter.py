@@ -27,7 +27,9 @@ def init_project(folder: Path, *, empty: bool = False, settings: str | None = No
             write_bytes(target, path.read_bytes())
     ignore = folder / ".gitignore"
     ignored = ignore.read_bytes().splitlines() if ignore.exists() else []
-    wanted = [line for line in (b"/build/", b"/dumps/", LOCAL_FILE.encode()) if line not in ignored]
+    wanted = [
+        line for line in (b"/build/", b"/dumps/", b"/handouts/", LOCAL_FILE.encode()) if line not in ignored
+    ]
     write_bytes(ignore, b"\n".join([*ignored, *wanted, b""]))
     # Written last: a folder counts as a project only once it is whole.
     usual = "[datasets.wiki]\n" if empty else (starter / SETTINGS_FILE).read_text(encoding="utf-8")

@@ -8,6 +8,7 @@ from typing import Any, Self, TypeVar
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from ned_builder.errors import NedError, did_you_mean
+from ned_builder.text_files import read_text
 
 MAX_TOML_BYTES = 4_000_000
 
@@ -41,11 +42,7 @@ def read_toml(path: Path, layout: type[T]) -> T:
     if path.stat().st_size > MAX_TOML_BYTES:
         raise NedError(f"{path} is over the limit of {MAX_TOML_BYTES:,} bytes for a TOML file. Shorten it.")
     try:
-        data = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except UnicodeDecodeError as error:
-        raise NedError(
-            f"{path} is not UTF-8 (byte {error.start}), as TOML must be. Save it as UTF-8."
-        ) from None
+        data = tomllib.loads(read_text(path))
     except ValueError as error:
         raise NedError(f"{path} is not valid TOML: {error}. Mend that line.") from None
     except RecursionError:

@@ -34,7 +34,7 @@ def protocol_batches(
         chosen = iter(choose_paper_splits(list(map(ValueSets, classes)), protocol, parameters, tally.dropped))
     else:
         chosen = (choose_splits(ValueSets(coarse), protocol, parameters, tally.dropped) for coarse in classes)
-    drawer = QueryDrawer(protocol, parameters, tally.dropped)
+    drawer = QueryDrawer(classes, protocol, parameters, tally.dropped)
     for coarse, splits in zip(classes, chosen, strict=True):
         drawn = drawer.draw(splits)
         if not any(drawn.values()):

@@ -1,17 +1,17 @@
 """Seeds for each chosen semantic class."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from hashlib import blake2b
 from random import Random
 
-from ned_builder.files import fingerprint
 from ned_builder.project.parameters.samples import SampleParameters
 from ned_builder.samples.seeds import Seeds
 from ned_builder.samples.semantic_classes import SemanticClass
 from ned_builder.samples.splits import Choice, Splits
 from ned_builder.samples.value_sets import positions
+from ned_builder.sheets.members import CoarseClass
 
 MAX_REPEATS_IN_A_ROW = 100
 NO_NEW_SEEDS = "no seeds that another class has not used"
@@ -30,10 +30,18 @@ class Drawn:
 class QueryDrawer:
     """It remembers by name what a protocol has used, since two sheets may list the same entities."""
 
-    def __init__(self, protocol: str, parameters: SampleParameters, dropped: Counter[str]) -> None:
+    def __init__(
+        self,
+        classes: Sequence[CoarseClass],
+        protocol: str,
+        parameters: SampleParameters,
+        dropped: Counter[str],
+    ) -> None:
+        listings = Counter(member.name for coarse in classes for member in coarse.members)
+        self.listed_twice = {name for name, count in listings.items() if count > 1}
         self.protocol, self.parameters, self.dropped = protocol, parameters, dropped
         self._used_seeds: set[str] = set()
-        self._sheet_of_answer: dict[str, str] = {}
+        self._sheet_of_answer: dict[tuple[str, ...], str] = {}
 
     def draw(self, splits: Splits) -> dict[str, list[Drawn]]:
         drawn: dict[str, list[Drawn]] = {}
@@ -51,7 +59,9 @@ class QueryDrawer:
 
     def _claim_answer(self, found: SemanticClass) -> bool:
         names, sheet = found.sets.names, found.sets.coarse.name
-        answer = fingerprint([names[member] for member in positions(found.positives).tolist()])
+        if names[found.positives.bit_length() - 1] not in self.listed_twice:
+            return True
+        answer = tuple(names[member] for member in positions(found.positives))
         return self._sheet_of_answer.setdefault(answer, sheet) == sheet
 
     def _queries(self, choice: Choice) -> Iterator[Query]:

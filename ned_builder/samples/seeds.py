@@ -5,9 +5,8 @@ member of their pool is known not to have. Such a member is a witness against th
 """
 
 from collections.abc import Callable, Iterable
-from functools import cached_property, reduce
+from functools import cached_property
 from itertools import chain
-from operator import and_
 
 from ned_builder.samples.value_sets import Values, ValueSets, positions
 
@@ -15,7 +14,7 @@ Seeds = tuple[int, ...]
 Random = Callable[[], float]
 """Of the standard library's draws, only `random()` is promised to stay the same in every version."""
 
-UNIFORM_TRIES = 8
+UNIFORM_TRIES = 4
 MAX_DEAD_ENDS = 20_000
 
 
@@ -26,7 +25,7 @@ class Traits:
         self.witnesses = [*sets.lacking.values(), *sets.having.values()]
         self._count = len(sets.values)
         self._bit = {value: 1 << position for position, value in enumerate(sets.values)}
-        self._having_any = (1 << self._count) - 1
+        having_any = (1 << self._count) - 1
         blank = {
             name: sum(bit for v, bit in self._bit.items() if v.attribute == name) for name in sets.attributes
         }
@@ -34,22 +33,24 @@ class Traits:
         for member, values in zip(sets.coarse.members, sets.values_of, strict=True):
             has = sum(self._bit[value] for value in values)
             may_have = has + sum(bits for name, bits in blank.items() if member.values[name] is None)
-            self.possible.append(may_have | (self._having_any & ~has) << self._count)
+            self.possible.append(may_have | (having_any & ~has) << self._count)
 
-    def narrowing(self, disliked: Values) -> int:
-        """The traits that would narrow a class: one more like, or the lack of one of its dislikes."""
-        return self._having_any | sum(self._bit[value] for value in disliked) << self._count
+    def hints(self, pool: int, disliked: Values) -> int:
+        """The traits that would narrow a pool: one more like, or the lack of one of its dislikes."""
+        traits = [*self._bit.values(), *(self._bit[value] << self._count for value in disliked)]
+        return sum(trait for trait in traits if self.witnesses[trait.bit_length() - 1] & pool)
 
 
 class SeedPool:
     def __init__(self, traits: Traits, pool: int, size: int, disliked: Values = ()) -> None:
         self.traits, self.pool, self.size = traits, pool, size
-        self.members = positions(pool).tolist()
-        self.hints = traits.narrowing(disliked) & ~reduce(
-            and_, map(traits.possible.__getitem__, self.members), -1
-        )
+        self.hints = traits.hints(pool, disliked)
         self._dead_ends: set[tuple[int, int]] = set()
         self._listed_witnesses: dict[int, list[int]] = {}
+
+    @cached_property
+    def members(self) -> list[int]:
+        return positions(self.pool).tolist()
 
     def is_ambiguous(self, seeds: Seeds) -> bool:
         hints, possible = self.hints, self.traits.possible
@@ -80,10 +81,7 @@ class SeedPool:
             return []
         if not room or (hints, room) in self._dead_ends or len(self._dead_ends) > MAX_DEAD_ENDS:
             return None
-        trait = next(trait for trait in self._rarest_first if hints >> trait & 1)
-        if trait not in self._listed_witnesses:
-            self._listed_witnesses[trait] = positions(self.traits.witnesses[trait] & self.pool).tolist()
-        witnesses = self._listed_witnesses[trait]
+        witnesses = self._rarest_witnesses(hints)
         start = int(random() * len(witnesses))
         for index in chain(range(start, len(witnesses)), range(start)):
             member = witnesses[index]
@@ -92,9 +90,15 @@ class SeedPool:
         self._dead_ends.add((hints, room))
         return None
 
+    def _rarest_witnesses(self, hints: int) -> list[int]:
+        for trait, witnesses in self._rarest_first:
+            if hints & trait:
+                if trait not in self._listed_witnesses:
+                    self._listed_witnesses[trait] = positions(witnesses).tolist()
+                return self._listed_witnesses[trait]
+        return []
+
     @cached_property
-    def _rarest_first(self) -> list[int]:
-        witnesses = self.traits.witnesses
-        return sorted(
-            positions(self.hints).tolist(), key=lambda trait: (witnesses[trait] & self.pool).bit_count()
-        )
+    def _rarest_first(self) -> list[tuple[int, int]]:
+        pairs = [(1 << i, self.traits.witnesses[i] & self.pool) for i in positions(self.hints).tolist()]
+        return sorted(pairs, key=lambda pair: pair[1].bit_count())

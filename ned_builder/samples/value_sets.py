@@ -24,7 +24,7 @@ Values = tuple[Value, ...]
 
 def positions(bits: int) -> NDArray[np.intp]:
     packed = np.frombuffer(bits.to_bytes((bits.bit_length() + 7) // 8, "little"), np.uint8)
-    return np.flatnonzero(np.unpackbits(packed, bitorder="little"))
+    return np.flatnonzero(np.unpackbits(packed, bitorder="little").view(bool))
 
 
 def bit_set(members: Iterable[int], size: int) -> int:
