@@ -66,7 +66,7 @@ def export(
     from ned_builder.release.loading import load
 
     folder = chosen_release(place, path)
-    release = load(folder, protocol, corpus=place.folder if place.folder != Path() else None)
+    release = load(folder, protocol, corpus=place.folder)
     default = (Path() if path else folder.parent) / "export" / format_name
     print_summary(
         "export", export(release, format_name, out or default, in_build=not (path or out), **options)

@@ -22,6 +22,7 @@ from ned_builder.runner.workers import Workers
 
 MODERATE_CHARACTERS = (70, 140)
 MEMBER_WEIGHT = 8
+RARE = 50
 # Each further sentence from one document counts for less: the fifth for half of its score.
 SAME_DOCUMENT_DISCOUNT = 0.25
 ROWS_IN_MEMORY = 2_000_000
@@ -57,7 +58,7 @@ def choose_contexts(
     most_rows = np.cumsum(np.minimum(frequency, limit * len(sentence_files)))
     part_starts = [0, *(np.flatnonzero(np.diff(most_rows // ROWS_IN_MEMORY)) + 1).tolist(), len(pool)]
     spellings = scratch / "spellings.parquet"
-    pq.write_table(_spellings(pool, limit), spellings)
+    pq.write_table(_spellings(pool), spellings)
     tasks = [
         _Task(
             file, build / "mentions" / file.name, spellings, scratch / f"{file.stem}.rows", limit, part_starts
@@ -80,10 +81,10 @@ def choose_contexts(
         yield pa.table(columns, layout.SCHEMAS[layout.CONTEXTS])
 
 
-def _spellings(pool: pa.Table, limit: int) -> pa.Table:
+def _spellings(pool: pa.Table) -> pa.Table:
     """Each phrase that stands for a candidate, and what that candidate adds to a sentence's score."""
     # A very frequent name has many sentences to choose from, and is unlikely to take any given one.
-    need = np.sqrt(limit / np.maximum(pool["frequency"].to_numpy(), limit))
+    need = np.sqrt(RARE / np.maximum(pool["frequency"].to_numpy(), RARE))
     weight = np.where(pool["is_training_member"].to_numpy(), MEMBER_WEIGHT, need)
     spellings = pool["spellings"].combine_chunks()
     candidate = pc.list_parent_indices(spellings).to_numpy()

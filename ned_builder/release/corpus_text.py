@@ -46,11 +46,16 @@ def corpus_sentences(corpus: Path, ids: np.ndarray) -> Iterator[pa.Table]:
 
 
 def local_corpora(release: Path, manifest: Manifest, named: Path | None) -> list[Path]:
-    """Where the corpus may be: in the folder named, or else beside the release or in the current project."""
-    places = [named] if named else [release.resolve().parent, Path.cwd()]
-    ways = (".", "corpus", f"build/{manifest.dataset}/corpus")
-    found = [place / way for place in places for way in ways] + sorted(places[-1].glob("build/*/corpus"))
-    return list(dict.fromkeys(corpus.resolve() for corpus in found if (corpus / "sentences").is_dir()))
+    """Where the corpus may be: in the folder named, beside the release, or in the current project."""
+    places = [place for place in (named, release.resolve().parent, Path.cwd()) if place]
+    ways = (
+        "sentences",
+        "corpus/sentences",
+        f"build/{manifest.dataset}/corpus/sentences",
+        "build/*/corpus/sentences",
+    )
+    found = (path for place in places for way in ways for path in sorted(place.glob(way)))
+    return list(dict.fromkeys(sentences.parent.resolve() for sentences in found))
 
 
 def withheld_text(

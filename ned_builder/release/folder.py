@@ -27,13 +27,16 @@ class ReleaseFiles(ABC):
     def json(self, name: str) -> dict[str, Any]: ...
 
     @abstractmethod
-    def batches(self, name: str, columns: Sequence[str] | None = None) -> Iterator[pa.RecordBatch]: ...
+    def batches(self, name: str, schema: pa.Schema | None = None) -> Iterator[pa.RecordBatch]: ...
 
     def table(
         self, name: str, columns: Sequence[str] | None = None, keep: RowFilter | None = None
     ) -> pa.Table:
-        batches = (batch.filter(keep(batch)) if keep else batch for batch in self.batches(name, columns))
-        return pa.Table.from_batches(batches, layout.schema_of(name, columns))
+        schema = layout.SCHEMAS[name]
+        if columns is not None:
+            schema = pa.schema(map(schema.field, columns))
+        batches = (batch.filter(keep(batch)) if keep else batch for batch in self.batches(name, schema))
+        return pa.Table.from_batches(batches, schema)
 
 
 class ReleaseFolder(ReleaseFiles):
@@ -61,17 +64,23 @@ class ReleaseFolder(ReleaseFiles):
     def json(self, name: str) -> dict[str, Any]:
         return read_json(self.checked_file(name))
 
-    def batches(self, name: str, columns: Sequence[str] | None = None) -> Iterator[pa.RecordBatch]:
+    def batches(self, name: str, schema: pa.Schema | None = None) -> Iterator[pa.RecordBatch]:
         if name not in self.manifest.files:
             return
-        path, schema = self.checked_file(name), layout.schema_of(name, columns)
+        path, schema = self.checked_file(name), schema or layout.SCHEMAS[name]
         size = SAMPLES_AT_ONCE if name in layout.SPLIT_FILES else ROWS_AT_ONCE
+        encoded = [f"{field.name}.list.element" for field in schema if field.type == layout.ENCODED_NAMES]
         try:
-            with pq.ParquetFile(path) as file:
+            metadata = pq.read_metadata(path)
+            stored = {column.path for column in metadata.schema}
+            with pq.ParquetFile(
+                path, metadata=metadata, read_dictionary=stored.intersection(encoded)
+            ) as file:
                 if (found := file.schema_arrow.names) != (expected := layout.SCHEMAS[name].names):
                     raise NedError(f"{path} has the columns {found!r:.400}, not {expected}. {FETCH_AGAIN}")
-                for batch in file.iter_batches(size, columns=schema.names):
-                    yield _as_laid_out(batch, schema)
+                for group in range(metadata.num_row_groups):
+                    for batch in filter(len, file.iter_batches(size, [group], schema.names)):
+                        yield _as_laid_out(batch, schema)
         except (pa.ArrowException, OSError, ValueError) as error:
             raise NedError(f"{path} cannot be read ({str(error).strip():.200}). {FETCH_AGAIN}") from None
 

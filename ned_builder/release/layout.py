@@ -1,7 +1,5 @@
 """The files of a release, and the columns of its tables."""
 
-from collections.abc import Sequence
-
 import pyarrow as pa
 
 from ned_builder.project import tables
@@ -39,6 +37,8 @@ SCHEMAS: dict[str, pa.Schema] = dict.fromkeys(SPLIT_FILES, tables.SAMPLES) | {
     SENTENCES: pa.schema([("sentence_id", pa.int64()), ("doc_id", pa.int64()), ("text", pa.string())]),
     DOCUMENTS: tables.DOCUMENTS,
 }
+# A list of names as Parquet stores it, which is the quickest way to read it.
+ENCODED_NAMES = pa.list_(pa.dictionary(pa.int32(), pa.string()))
 # Null where the source's licence keeps its text out. No other column holds a null.
 WITHHELD_COLUMNS = ("text", "title")
 
@@ -51,8 +51,3 @@ ALL_FILES = (*DATA_FILES, CARD, CROISSANT)
 CONFIGS = {
     protocol: {split: split_file(protocol, split) for split in tables.SPLITS} for protocol in tables.PROTOCOLS
 } | {name.removesuffix(".parquet"): {"train": name} for name in SCHEMAS if name not in SPLIT_FILES}
-
-
-def schema_of(name: str, columns: Sequence[str] | None = None) -> pa.Schema:
-    schema = SCHEMAS[name]
-    return schema if columns is None else pa.schema([schema.field(column) for column in columns])

@@ -12,11 +12,12 @@ import pyarrow.compute as pc
 
 from ned_builder.errors import NedError, did_you_mean
 from ned_builder.project.folder import DEFAULT_DATASET
-from ned_builder.project.tables import PROTOCOLS, SPLITS
+from ned_builder.project.tables import ENTITIES, PROTOCOLS, SAMPLES, SPLITS
 from ned_builder.release import layout
 from ned_builder.release.corpus_text import among, local_corpora, withheld_text
 from ned_builder.release.folder import ReleaseFiles, ReleaseFolder
 from ned_builder.release.manifest import FETCH_AGAIN
+from ned_builder.release.sample_runs import paused_collector, sample_columns
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -75,23 +76,23 @@ class Release:
 
     @cached_property
     def train(self) -> "pd.DataFrame":
-        return _frame(self.table("train"))
+        return self._samples("train")
 
     @cached_property
     def validation(self) -> "pd.DataFrame":
-        return _frame(self.table("validation"))
+        return self._samples("validation")
 
     @cached_property
     def test(self) -> "pd.DataFrame":
-        return _frame(self.table("test"))
+        return self._samples("test")
 
     @cached_property
     def entities(self) -> "pd.DataFrame":
-        return _frame(self.table("entities"))
+        return _frame(self.table("entities").to_pydict(), ENTITIES)
 
     @cached_property
     def candidates(self) -> "pd.DataFrame":
-        return _frame(self.table("candidates"))
+        return self.table("candidates").to_pandas()
 
     @cached_property
     def contexts(self) -> "pd.DataFrame":
@@ -128,11 +129,11 @@ class Release:
             if not np.array_equal(sentences["sentence_id"], ids):
                 raise NedError(f"{self.path}: {layout.SENTENCES} lacks a context's sentence. {FETCH_AGAIN}")
             contexts = contexts.append_column("text", sentences["text"].take(positions))
-        return _frame(contexts)
+        return contexts.to_pandas()
 
     def read_sentences(self, ids: Iterable[int] | None = None) -> "pd.DataFrame":
         """The contexts' sentences, each once and in reading order."""
-        return _frame(self.sentence_table(None if ids is None else np.unique(np.fromiter(ids, np.int64))))
+        return self.sentence_table(None if ids is None else np.unique(np.fromiter(ids, np.int64))).to_pandas()
 
     def sentence_table(self, ids: np.ndarray | None = None) -> pa.Table:
         """The sentences with these ascending ids, with any withheld text taken from the local corpus."""
@@ -148,17 +149,28 @@ class Release:
         )
         return pa.concat_tables([sentences.drop_null(), _with_long_text(found)]).sort_by("sentence_id")
 
+    def _samples(self, split: str) -> "pd.DataFrame":
+        with paused_collector():
+            return _frame(sample_columns(self.files, layout.split_file(self.protocol, split)), SAMPLES)
+
 
 def _with_long_text(sentences: pa.Table) -> pa.Table:
     """Arrow's plain strings end at 2 GB a column."""
     return sentences.set_column(2, "text", sentences["text"].cast(pa.large_string()))
 
 
-def _frame(table: pa.Table) -> "pd.DataFrame":
-    """List columns stay in Arrow, so nothing is copied, and each cell reads as a Python list."""
+def _frame(columns: dict[str, list[Any]], schema: pa.Schema) -> "pd.DataFrame":
+    """Arrow would make arrays of the list cells, and `+` on two lists of seeds should join them."""
     import pandas as pd
 
-    return table.to_pandas(types_mapper=lambda kind: pd.ArrowDtype(kind) if pa.types.is_list(kind) else None)
+    return pd.DataFrame(
+        {
+            field.name: pd.Series(np.fromiter(columns[field.name], object))
+            if pa.types.is_list(field.type)
+            else pa.array(columns[field.name], field.type).to_pandas()
+            for field in schema
+        }
+    )
 
 
 def _one_of(kind: str, name: str, choices: Sequence[str]) -> str:

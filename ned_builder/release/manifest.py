@@ -27,10 +27,12 @@ class FileEntry(Table):
 
 class SourceEntry(Table):
     name: str
+    sha256: Sha256
+    url: str | None
+    date: str | None
     licence: str | None
     attribution: str | None
     text_included: bool
-    files: dict[str, Sha256]
 
 
 class StageEntry(Table):

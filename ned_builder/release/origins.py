@@ -1,36 +1,35 @@
 """What a release was made from: its sources, sheets, stages and tools."""
 
+import json
 from collections.abc import Iterator, Sequence
 from importlib.metadata import version
-from pathlib import Path
 from typing import Any
 
-from ned_builder.corpus.stage import CORPUS
 from ned_builder.project.folder import Dataset
 from ned_builder.release.licences import open_licence
 from ned_builder.release.manifest import SourceEntry, StageEntry
 from ned_builder.runner.stage import Stage
 from ned_builder.version import __version__
 
+SOURCES_FILE = "sources.json"
 SHEET_FOLDERS = ("schemas/", "annotations/")
 
 
 def source_entries(dataset: Dataset) -> list[SourceEntry]:
-    stamp = CORPUS.stamp(dataset)
-    assert stamp
+    """A declared licence goes before the one that `ingest` knows a dump to have."""
+    recorded = json.loads((dataset.build / "corpus" / SOURCES_FILE).read_bytes())
     entries = []
-    for position, source in enumerate(dataset.sources):
-        suffix = f" (source {position + 1})"
-        files = {
-            name.removesuffix(suffix): sha for name, sha in stamp.inputs.items() if name.endswith(suffix)
-        }
+    for source, found in zip(dataset.sources, recorded, strict=True):
+        licence = source.licence or found.get("licence")
         entries.append(
             SourceEntry(
-                name=Path(source.path).name,
-                licence=source.licence,
-                attribution=source.attribution,
-                text_included=open_licence(source.licence) is not None,
-                files=files,
+                name=found["name"],
+                sha256=found["sha256"],
+                url=found.get("base_url"),
+                date=found.get("date") or found.get("newest_revision"),
+                licence=licence,
+                attribution=source.attribution or found.get("attribution"),
+                text_included=open_licence(licence) is not None,
             )
         )
     return entries

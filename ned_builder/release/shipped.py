@@ -1,6 +1,6 @@
 """A release built in memory from the sheets that ship with the package."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 import pyarrow as pa
@@ -41,7 +41,7 @@ class ShippedSheets(ReleaseFiles):
     def json(self, name: str) -> dict[str, Any]:
         return {layout.CLASSES: self._catalogue}[name]
 
-    def batches(self, name: str, columns: Sequence[str] | None = None) -> Iterator[pa.RecordBatch]:
+    def batches(self, name: str, schema: pa.Schema | None = None) -> Iterator[pa.RecordBatch]:
         for protocol in sorted(self._ungenerated):
             if name in layout.CONFIGS[protocol].values():
                 for split, rows in list(
@@ -49,6 +49,6 @@ class ShippedSheets(ReleaseFiles):
                 ):
                     self._tables.setdefault(layout.split_file(protocol, split), []).append(rows)
                 self._ungenerated.remove(protocol)
-        schema = layout.schema_of(name, columns)
+        schema = schema or layout.SCHEMAS[name]
         for table in self._tables.get(name, ()):
             yield from table.select(schema.names).cast(schema).to_batches()

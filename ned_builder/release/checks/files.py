@@ -6,6 +6,7 @@ import pyarrow.parquet as pq
 
 from ned_builder.errors import NedError
 from ned_builder.files import files_under
+from ned_builder.project.tables import PROTOCOLS
 from ned_builder.release import layout
 from ned_builder.release.card import configs
 from ned_builder.release.croissant import data_description
@@ -32,6 +33,11 @@ def description_faults(folder: ReleaseFolder) -> Iterator[str]:
         rows = pq.read_metadata(folder.checked_file(name)).num_rows if name in manifest.files else 0
         if rows != (stated := manifest.counts.get(name, 0)):
             yield f"{name} has {rows:,} rows, and {layout.MANIFEST} says {stated:,}."
+    wrote = manifest.stages["samples"].wrote if "samples" in manifest.stages else {}
+    for protocol in PROTOCOLS:
+        rows = sum(manifest.counts.get(name, 0) for name in layout.CONFIGS[protocol].values())
+        if rows != (stated := wrote.get(f"{protocol} samples", 0)):
+            yield f"{protocol} has {rows:,} samples, and the samples stage wrote {stated:,}."
     card = folder.checked_file(layout.CARD).read_bytes()
     if not card.partition(b"\n---\n")[0].endswith(b"\n" + configs(manifest).encode()):
         yield f"{layout.CARD}: its configs do not give each split its own file."

@@ -4,27 +4,20 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from hashlib import blake2b
-from itertools import pairwise
-
-import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from ned_builder.files import fingerprint
 from ned_builder.project.schema import Schema
-from ned_builder.project.tables import SAMPLES, SPLITS
+from ned_builder.project.tables import SPLITS
 from ned_builder.release import layout
 from ned_builder.release.checks.entities import Row
 from ned_builder.release.checks.promises import Promises
 from ned_builder.release.checks.rules import Ambiguity, Answer, Members, Value
 from ned_builder.release.folder import ReleaseFolder
+from ned_builder.release.sample_runs import Query, Run, sample_runs
 from ned_builder.runner.progress import progress_bar
 from ned_builder.samples import stage, value_sets
 from ned_builder.samples.descriptions import describe
 from ned_builder.sheets.members import CoarseClass
-
-QUERY_COLUMNS = ["sample_id", "positive_seeds", "negative_seeds", "ambiguous"]
-CLASS_COLUMNS = [name for name in SAMPLES.names if name not in QUERY_COLUMNS]
 
 
 class Fault(Exception):
@@ -56,27 +49,22 @@ class ProtocolCheck:
         for split in SPLITS:
             file = layout.split_file(self.protocol, split)
             with progress_bar(file, self.folder.manifest.counts.get(file), "sample") as bar:
-                for batch in self.folder.batches(file):
-                    for sample_id, fault in self._batch_faults(batch, split):
+                for run in sample_runs(self.folder, file):
+                    for sample_id, fault in self._run_faults(run, split):
                         yield f"{file}, sample {sample_id}: {fault}."
-                    bar.update(len(batch))
+                    bar.update(len(run.queries))
 
-    def _batch_faults(self, batch: pa.RecordBatch, split: str) -> Iterator[tuple[str, Fault]]:
-        queries = list(zip(*(batch[name].to_pylist() for name in QUERY_COLUMNS), strict=True))
-        shared = batch.select(CLASS_COLUMNS)
-        starts = list(_run_starts(shared))
-        rows = shared.take(starts).to_pylist() if starts else []
-        for row, (start, end) in zip(rows, pairwise([*starts, len(batch)]), strict=True):
+    def _run_faults(self, run: Run, split: str) -> Iterator[tuple[str, Fault]]:
+        try:
+            checked = self._check_class(run.shared, split)
+        except Fault as fault:
+            yield run.queries[0][0], fault
+            return
+        for query in run.queries:
             try:
-                checked = self._check_class(row, split)
+                self._check_query(checked, split, query)
             except Fault as fault:
-                yield queries[start][0], fault
-                continue
-            for query in queries[start:end]:
-                try:
-                    self._check_query(checked, split, *query)
-                except Fault as fault:
-                    yield query[0], fault
+                yield query[0], fault
 
     def _check_class(self, row: Row, split: str) -> CheckedClass:
         class_id, coarse_class, promises = row["class_id"], row["coarse_class"], self.promises
@@ -126,15 +114,8 @@ class ProtocolCheck:
         if self.promises.preset != "paper" and len(splits) > self.promises.max_classes:
             raise Fault(f"{row['coarse_class']} has more than {self.promises.max_classes} classes")
 
-    def _check_query(
-        self,
-        checked: CheckedClass,
-        split: str,
-        sample_id: str,
-        liked: list[str],
-        disliked: list[str],
-        flag: bool,
-    ) -> None:
+    def _check_query(self, checked: CheckedClass, split: str, query: Query) -> None:
+        sample_id, liked, disliked, flag = query
         promises, answer = self.promises, checked.answer
         if not len(liked) == len(answer.positives.intersection(liked)) == promises.positive_seeds:
             raise Fault(f"its positive_seeds are not {promises.positive_seeds} different members of P")
@@ -157,20 +138,6 @@ class ProtocolCheck:
         quota = promises.samples_per_class if split == "train" else promises.eval_samples_per_class
         if promises.preset != "paper" and self.samples_of_class[checked.id] > quota:
             raise Fault(f"its class has more than {quota} samples")
-
-
-def _run_starts(shared: pa.RecordBatch) -> Iterator[int]:
-    """Where a row differs from the one before. A class's rows are alike, so its answer is worked out once."""
-    ids = shared["class_id"]
-    changes = np.flatnonzero(pc.not_equal(ids[1:], ids[:-1])) + 1
-    for start, end in pairwise([0, *changes.tolist(), len(ids)] if len(ids) else []):
-        yield start
-        if not shared[start : end - 1].equals(shared[start + 1 : end]):
-            yield from (
-                row
-                for row in range(start + 1, end)
-                if not shared[row - 1 : row].equals(shared[row : row + 1])
-            )
 
 
 def _check_list(column: str, written: list[str], expected: set[str]) -> None:

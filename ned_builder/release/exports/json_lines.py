@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from ned_builder.release.exports.selection import Selection, write_lines
 
-QUERY_COLUMNS = ("sample_id", "positive_seeds", "negative_seeds")
+WITHOUT_ANSWERS = ("sample_id", "positive_seeds", "negative_seeds")
 
 
 def write_samples(selection: Selection, folder: Path) -> None:
@@ -18,7 +18,7 @@ def write_samples(selection: Selection, folder: Path) -> None:
 def write_queries(selection: Selection, folder: Path) -> None:
     for split in selection.splits:
         # In id order, so that neighbours do not give away that they share a class.
-        queries = selection.release.table(split, QUERY_COLUMNS).sort_by("sample_id")
+        queries = selection.release.table(split, WITHOUT_ANSWERS).sort_by("sample_id")
         _write(queries, folder / f"{split}.jsonl")
     write_lines(folder / "candidates.txt", selection.names)
 

@@ -13,8 +13,7 @@ from ned_builder.errors import NedError
 from ned_builder.release import layout
 from ned_builder.release.corpus_text import among
 from ned_builder.release.loading import Release
-
-SAMPLES_AT_ONCE = 2048
+from ned_builder.release.sample_runs import QUERY_COLUMNS, sample_runs
 
 
 @dataclass(frozen=True)
@@ -30,8 +29,10 @@ class Selection:
 
     def samples(self, *splits: str) -> Iterator[dict[str, Any]]:
         for split in splits or self.splits:
-            for batch in self.release.table(split).to_batches(SAMPLES_AT_ONCE):
-                yield from batch.to_pylist()
+            for shared, queries in sample_runs(
+                self.release.files, layout.split_file(self.release.protocol, split)
+            ):
+                yield from (shared | dict(zip(QUERY_COLUMNS, query, strict=True)) for query in queries)
 
     @cached_property
     def sentences(self) -> pa.Table:

@@ -2,12 +2,10 @@
 
 from dataclasses import dataclass, field
 
-import numpy as np
-import pyarrow.compute as pc
-
 from ned_builder.project.tables import SPLITS
 from ned_builder.release import layout
 from ned_builder.release.folder import ReleaseFolder
+from ned_builder.release.sample_runs import Query, sample_runs
 
 QUERIES_KEPT = 30
 
@@ -24,35 +22,27 @@ class ClassSamples:
     unjudged: int
     samples: int = 0
     ambiguous: int = 0
-    queries: list[tuple[str, list[str], list[str], bool]] = field(default_factory=list)
-    """The first few samples: id, liked seeds, disliked seeds, and whether they are ambiguous."""
+    queries: list[Query] = field(default_factory=list)
+    """The first few samples."""
 
 
 def read_classes(folder: ReleaseFolder, protocol: str) -> list[ClassSamples]:
     """Test first, as the browser lists them."""
     classes: dict[tuple[str, str], ClassSamples] = {}
     for split in reversed(SPLITS):
-        for batch in folder.batches(layout.split_file(protocol, split)):
-            ids = pc.dictionary_encode(batch["class_id"])
-            firsts = batch.take(np.unique(ids.indices, return_index=True)[1])
-            counted = pc.list_value_length(firsts["unjudged"]).to_pylist()
-            for row, unjudged in zip(firsts.drop_columns("unjudged").to_pylist(), counted, strict=True):
-                granularity = len(row["positive_attributes"]), len(row["negative_attributes"])
-                shown = (
-                    row["coarse_class"],
-                    row["description"],
-                    granularity,
-                    row["positives"],
-                    row["negatives"],
+        for row, queries in sample_runs(folder, layout.split_file(protocol, split)):
+            if (found := classes.get((split, row["class_id"]))) is None:
+                found = classes[split, row["class_id"]] = ClassSamples(
+                    id=row["class_id"],
+                    split=split,
+                    coarse_class=row["coarse_class"],
+                    description=row["description"],
+                    granularity=(len(row["positive_attributes"]), len(row["negative_attributes"])),
+                    positives=row["positives"],
+                    negatives=row["negatives"],
+                    unjudged=len(row["unjudged"]),
                 )
-                classes.setdefault(
-                    (split, row["class_id"]), ClassSamples(row["class_id"], split, *shown, unjudged)
-                )
-            columns = ("class_id", "sample_id", "positive_seeds", "negative_seeds", "ambiguous")
-            for class_id, *query in zip(*(batch[name].to_pylist() for name in columns), strict=True):
-                found = classes[split, class_id]
-                found.samples += 1
-                found.ambiguous += query[-1]
-                if len(found.queries) < QUERIES_KEPT:
-                    found.queries.append(tuple(query))
+            found.samples += len(queries)
+            found.ambiguous += sum(ambiguous for *_, ambiguous in queries)
+            found.queries += queries[: QUERIES_KEPT - len(found.queries)]
     return list(classes.values())

@@ -16,9 +16,11 @@ from ned_builder.release.pages import render
 from ned_builder.release.report import paper, statistics
 from ned_builder.release.report.classes import ClassSamples, read_classes
 from ned_builder.release.report.results import read_results
+from ned_builder.release.sample_runs import paused_collector
 from ned_builder.runner.summary import Summary
 
 
+@paused_collector()
 def write_report(release: Path, out: Path, results: Path | None = None) -> Summary:
     """`results` is a folder of <protocol>.json; by default, the one beside the release."""
     folder = ReleaseFolder(release)

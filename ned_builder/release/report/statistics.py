@@ -49,7 +49,7 @@ def leakage(classes: Sequence[ClassSamples]) -> dict[str, float | None]:
         answers.setdefault(found.coarse_class, []).append(set(found.positives))
     twins = sum(_has_twin(set(found.positives), answers.get(found.coarse_class, ())) for found in test)
     return {
-        "Test answers that a training sample names": percent(len(tested & seen), len(tested)),
+        "Test answers named in train": percent(len(tested & seen), len(tested)),
         "Test classes with a near twin in train": percent(twins, len(test)),
         "Samples with ambiguous seeds": _ambiguous(classes),
         "Test samples with ambiguous seeds": _ambiguous(test),
