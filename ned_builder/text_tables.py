@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 from ned_builder.errors import NedError
@@ -16,6 +16,7 @@ MAX_ROWS = 2_000_000
 MAX_COLUMNS = 1_000
 MAX_CELLS = 50_000_000
 MAX_ROWS_ABOVE_HEADER = 50
+SAMPLED_ROWS = 200
 SEPARATORS = ",;\t|"
 
 Record = list[str]
@@ -102,7 +103,14 @@ def _parse_workbook(path: Path, content: bytes, keys: set[str], text_cell: Calla
     from ned_builder.workbooks import worksheets
 
     tabs = [_within_limits(path, rows) for rows in worksheets(path, content, text_cell)]
-    records = max(tabs, key=lambda tab: (_find_header(tab, keys)[0][0], bool(tab)), default=[])
+    tabs.sort(key=lambda tab: (_find_header(tab, keys)[0][0], bool(tab)), reverse=True)
+    records = tabs[0] if tabs else []
+    if (
+        len(tabs) > 1
+        and tabs[1] != records
+        and _find_header(tabs[1], keys)[0][0] == _find_header(records, keys)[0][0] > 1
+    ):
+        raise NedError(f"{path} has two worksheets that could be the table. Delete the one that is not.")
     width = max(map(len, records), default=0)
     records = [record + [""] * (width - len(record)) for record in records]
     return TextTable(path, records, _find_header(records, keys)[1], None)
@@ -112,15 +120,19 @@ def _parse_csv(path: Path, text: str, keys: set[str]) -> TextTable:
     if "\0" in text:
         raise NedError(f"{path} is neither text nor an XLSX workbook. Save it as CSV UTF-8 or as XLSX.")
     start = text[: csv.field_size_limit()]
-    found = {mark: _find_header(list(islice(_reader(start, mark), 200)), keys) for mark in SEPARATORS}
+    found = {
+        mark: _find_header(list(islice(_reader(io.StringIO(start, None), mark), SAMPLED_ROWS)), keys)
+        for mark in SEPARATORS
+    }
     # A bar also separates the values in one cell, so only headings can vouch for it.
     separator = max(SEPARATORS, key=lambda mark: found[mark][0] if mark != "|" else (found[mark][0][0], 0, 0))
-    records = _within_limits(path, _reader(text, separator, strict=True))
-    return TextTable(path, records, found[separator][1], separator, "\r\n" if "\r\n" in start else "\n")
+    lines, header_index = io.StringIO(text, None), found[separator][1]
+    title = islice(_reader(lines, separator), header_index)
+    records = _within_limits(path, chain(title, _reader(lines, separator, strict=True)))
+    return TextTable(path, records, header_index, separator, "\r\n" if "\r\n" in start else "\n")
 
 
-def _reader(text: str, separator: str, strict: bool = False) -> Iterator[Record]:
-    lines = io.StringIO(text, newline=None)
+def _reader(lines: Iterable[str], separator: str, strict: bool = False) -> Iterator[Record]:
     return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
 
 
@@ -137,7 +149,7 @@ def _find_header(records: Sequence[Record], keys: set[str]) -> tuple[tuple[int, 
         usual = sorted(filter(None, filled))[sum(map(bool, filled)) // 2]
         index = next(at for at, count in enumerate(filled) if count >= min(usual, 2))
     width = len(early[index])
-    as_wide = sum(len(record) == width for record in records[index:200]) if width > 1 else 0
+    as_wide = sum(len(record) == width for record in records[index:SAMPLED_ROWS]) if width > 1 else 0
     return (matches[index], as_wide, width), index
 
 

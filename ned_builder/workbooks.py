@@ -14,26 +14,30 @@ from openpyxl import load_workbook
 from ned_builder.errors import NedError
 
 MAX_UNPACKED_BYTES = 400_000_000
+MAX_EXPANSION = 200
 MAX_WORKSHEETS = 100
 
 
 def worksheets(path: Path, content: bytes, text_cell: Callable[[str], str]) -> Iterator[Iterator[list[str]]]:
     """The rows of each worksheet. A formula gives its last result."""
     with _refusing_damage(path):
-        # zipfile reads no more of a part than its stated size.
-        if (
-            sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).infolist())
-            > MAX_UNPACKED_BYTES
-        ):
-            raise NedError(
-                f"{path} unpacks to over the limit of {MAX_UNPACKED_BYTES:,} bytes. Save it as CSV."
-            )
+        _require_modest_size(path, content)
         tabs = load_workbook(io.BytesIO(content), read_only=True, data_only=True, keep_links=False).worksheets
     if len(tabs) > MAX_WORKSHEETS:
         raise NedError(
             f"{path} has over {MAX_WORKSHEETS} worksheets. Save the one that holds the table alone."
         )
     return (_rows(path, tab, text_cell) for tab in tabs)
+
+
+def _require_modest_size(path: Path, content: bytes) -> None:
+    # The stated sizes can be trusted: zipfile reads no more of a part.
+    unpacked = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).infolist())
+    if unpacked > min(MAX_UNPACKED_BYTES, MAX_EXPANSION * len(content)):
+        raise NedError(
+            f"{path} unpacks to over the limit of {MAX_UNPACKED_BYTES:,} bytes, or of {MAX_EXPANSION} times "
+            "its size. Save it as CSV."
+        )
 
 
 def _rows(path: Path, tab: Any, text_cell: Callable[[str], str]) -> Iterator[list[str]]:

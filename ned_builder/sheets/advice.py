@@ -1,9 +1,9 @@
-"""Warnings about a valid sheet: values that may be one, and attributes that add little."""
+"""Advice on a valid sheet: values that may be one, and attributes that add little."""
 
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterator, Sequence
 from itertools import combinations
 
 from rapidfuzz import process
@@ -19,12 +19,18 @@ COMPARED_VALUES = 300
 SHORTEST_WITH_TYPO = 5
 
 
-def advise(parsed: ParsedSheet) -> Iterator[Problem]:
-    varied = []
+def doubtful_values(parsed: ParsedSheet, entities: Sequence[Container[str]]) -> Iterator[Problem]:
+    """Values of open vocabularies that may be slips. Two `entities`, such as Gambia and Zambia, are not."""
     for column, attribute in parsed.sheet.schema.attributes.items():
-        counts = Counter(values for values in parsed.values[column] if values is not None)
         if attribute.type == "category" and not attribute.values:
-            yield from _doubtful_values(parsed, column, counts)
+            yield from _doubtful_values(parsed, column, entities)
+
+
+def weak_attributes(parsed: ParsedSheet) -> Iterator[Problem]:
+    varied = []
+    for column in parsed.values:
+        counts = Counter(parsed.values[column])
+        del counts[None]
         if counts.total() >= FEWEST_ROWS:
             values, count = counts.most_common(1)[0]
             if count < NEARLY_ALWAYS * counts.total():
@@ -32,19 +38,25 @@ def advise(parsed: ParsedSheet) -> Iterator[Problem]:
                 continue
             message = (
                 f"nearly constant: {count:,} of {counts.total():,} known cells hold "
-                f"{' | '.join(values) or 'n/a'!r}, so it will give few classes."
+                f"{' | '.join(values or ()) or 'n/a'!r}, so it will give few classes."
             )
             yield Problem(message, parsed.sheet.path, column=column, is_error=False)
     for one, other in combinations(varied, 2):
         yield from _dependence(parsed, one, other)
 
 
-def _doubtful_values(parsed: ParsedSheet, column: str, cells: Counter[tuple[str, ...]]) -> Iterator[Problem]:
+def _doubtful_values(
+    parsed: ParsedSheet, column: str, entities: Sequence[Container[str]]
+) -> Iterator[Problem]:
     uses: Counter[str] = Counter()
-    for values, count in cells.items():
-        for value in values:
+    for values, count in Counter(parsed.values[column]).items():
+        for value in values or ():
             uses[value] += count
-    doubts = dict(_near_duplicates(uses))
+    doubts = {
+        value: f"{value!r} is nearly {twin!r}. If they are one value, spell them alike."
+        for value, twin in _near_duplicates(uses)
+        if not any(value in names and twin in names for names in entities)
+    }
     mapped = parsed.sheet.schema.attributes[column].map
     for value in uses:
         parts = re.split(r"\s*[,;/]\s*", value)
@@ -70,8 +82,7 @@ def _near_duplicates(uses: Counter[str]) -> Iterator[tuple[str, str]]:
             near = process.extractOne(key, compared, scorer=OSA.distance, score_cutoff=1)
             twin = near and earlier[near[0]]
         if twin:
-            rows = f"rows: {uses[value]:,} and {uses[twin]:,}"
-            yield value, f"{value!r} is nearly {twin!r} ({rows}). If they are one value, spell them alike."
+            yield value, twin
         elif key:
             earlier[key] = value
             if len(compared) < COMPARED_VALUES:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from ned_builder.errors import did_you_mean
-from ned_builder.project.schema import NO, NOT_APPLICABLE, SEPARATOR, UNSURE, YES, Attribute
+from ned_builder.project.schema import ENTITY_COLUMN, NO, NOT_APPLICABLE, SEPARATOR, UNSURE, YES, Attribute
 from ned_builder.sheets.spreadsheet_text import damage, tidy
 
 # Spreadsheets save TRUE and FALSE in the language of their menus.
@@ -54,6 +54,17 @@ def read_cell(attribute: Attribute, cell: str) -> tuple[str, ...] | None:
     )
 
 
+def cell_fault(column: str, attribute: Attribute | None, cell: str) -> str | None:
+    """What is wrong with a cell of any column, and the remedy."""
+    if attribute is None:
+        return damage(cell) if column in (ENTITY_COLUMN, "aliases") else None
+    try:
+        read_cell(attribute, cell)
+    except BadCell as fault:
+        return str(fault)
+    return None
+
+
 def standard_cell(attribute: Attribute, cell: str) -> str:
     """A cell as a tool would write it. One that is not valid stays as it is."""
     try:
@@ -65,7 +76,9 @@ def standard_cell(attribute: Attribute, cell: str) -> str:
 
 def same_cell(attribute: Attribute | None, one: str, other: str) -> bool:
     """Whether two cells say the same, as "TRUE" and "yes" do. Outside attributes, spelling counts."""
-    if one == other or attribute is None:
+    if one == other:
+        return True
+    if attribute is None or not (one and other):
         return tidy(one) == tidy(other)
     return cell_key(attribute, one) == cell_key(attribute, other)
 

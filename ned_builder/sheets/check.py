@@ -1,12 +1,13 @@
 """`sheets check`: every error and warning in a dataset's sheets, and how far the work has got."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ned_builder.project.folder import Dataset
 from ned_builder.project.schema import UNSURE
-from ned_builder.sheets.advice import advise
+from ned_builder.sheets.advice import doubtful_values, weak_attributes
+from ned_builder.sheets.conflicts import conflicts_path
 from ned_builder.sheets.members import parse_sheets
 from ned_builder.sheets.problems import Problem, in_reading_order
 from ned_builder.sheets.spreadsheet_text import tidy
@@ -32,6 +33,7 @@ class Report:
     progress: list[Progress]
     errors: list[Problem]
     warnings: list[Problem]
+    notes: list[Problem]
 
 
 def check_sheets(dataset: Dataset, classes: Sequence[str] = ()) -> Report:
@@ -39,15 +41,26 @@ def check_sheets(dataset: Dataset, classes: Sequence[str] = ()) -> Report:
     chosen = list(dict.fromkeys(classes or dataset.classes))
     others = [name for name in dataset.classes if name not in chosen]
     sheets, problems = parse_sheets(dataset, chosen, beside=others)
-    for parsed in sheets.values():
-        problems += advise(parsed)
+    entities = [parsed.sheet.rows for parsed in sheets.values()]
+    sheets = {name: sheets[name] for name in chosen if name in sheets}
+    for name, parsed in sheets.items():
+        problems += [*doubtful_values(parsed, entities), *_open_conflicts(dataset, name)]
     problems = in_reading_order(problems)
     return Report(
         {name: len(parsed.names) for name, parsed in sheets.items()},
         [_progress(name, parsed, column) for name, parsed in sheets.items() for column in parsed.values],
         [problem for problem in problems if problem.is_error],
         [problem for problem in problems if not problem.is_error],
+        [note for parsed in sheets.values() for note in weak_attributes(parsed)],
     )
+
+
+def _open_conflicts(dataset: Dataset, coarse_class: str) -> Iterator[Problem]:
+    if (path := conflicts_path(dataset.project, coarse_class)).exists():
+        command = dataset.command(f"sheets resolve {coarse_class}")
+        yield Problem(
+            f"these conflicts are open. Fill in their decisions, then run {command}.", path, is_error=False
+        )
 
 
 def _progress(coarse_class: str, parsed: ParsedSheet, column: str) -> Progress:

@@ -8,45 +8,58 @@ from ned_builder.sheets.problems import Problem
 from ned_builder.sheets.sheet import Sheet
 from ned_builder.sheets.validation import ParsedSheet
 
+# A name or an alias, and the row that has it.
+Claim = tuple[str, Sheet, str]
+
 
 def find_clashes(sheets: Sequence[ParsedSheet], chosen: Collection[Sheet]) -> Iterator[Problem]:
-    """Two sheets may list one entity, under the same name and page. Every other shared name is an error.
+    """The clashes that involve a `chosen` sheet. Each is reported at the later of its two rows."""
+    exact: dict[str, Claim] = {}
+    loose: dict[str, Claim] = {}
+    for claim in _claims(sheets):
+        text, sheet, name = claim
+        earlier = exact.setdefault(text, claim)
+        if earlier is claim:
+            earlier = loose.setdefault(loose_key(text), claim)
+        if earlier is not claim and (sheet in chosen or earlier[1] in chosen):
+            if earlier[2] != name:
+                yield _two_entities(claim, earlier)
+            elif text == name and earlier[1] is not sheet:
+                yield _one_name(name, sheet, earlier[1])
 
-    Only clashes that involve a `chosen` sheet are given; those sheets must come last.
-    """
-    claims: dict[str, tuple[Sheet, str, str]] = {}
+
+def _claims(sheets: Sequence[ParsedSheet]) -> Iterator[Claim]:
     for parsed in sheets:
-        sheet = parsed.sheet
-        for name in parsed.names:
-            other, owner, _ = claims.setdefault(loose_key(name), (sheet, name, name))
-            if (other is not sheet or owner != name) and sheet in chosen:
-                yield _shared_name(sheet, name, other, owner)
+        yield from ((name, parsed.sheet, name) for name in parsed.names)
     for parsed in sheets:
         for name, aliases in zip(parsed.names, parsed.aliases, strict=True):
             for alias in aliases:
-                other, owner, claimed = claims.setdefault(loose_key(alias), (parsed.sheet, name, alias))
-                if owner != name and (parsed.sheet in chosen or other in chosen):
-                    what = (
-                        f"the name {owner!r}" if claimed == owner else f"the alias {claimed!r} of {owner!r}"
-                    )
-                    message = f"{alias!r} clashes with {what} in {_place(other, owner)}. Keep it in one row."
-                    yield parsed.sheet.problem(name, "aliases", message)
+                if alias != name:
+                    yield alias, parsed.sheet, name
 
 
-def _shared_name(sheet: Sheet, name: str, other: Sheet, owner: str) -> Problem:
-    place = _place(other, owner)
-    page, other_page = sheet.cell(name, "page") or name, other.cell(owner, "page") or owner
-    if name != owner:
-        fault = f"{name!r} and {owner!r} in {place} would match the same phrases"
-    elif loose_key(page) != loose_key(other_page):
-        fault = f"{name!r} means the page {page!r} here, and {other_page!r} in {place}"
-    else:
-        message = (
-            f"{name!r} is also in {place}, and counts as one entity. If it is two, rename or exclude one."
-        )
+def _two_entities(claim: Claim, earlier: Claim) -> Problem:
+    (text, sheet, name), (other_text, other, owner) = claim, earlier
+    column = ENTITY_COLUMN if text == name else "aliases"
+    what = f"the name {owner!r}" if other_text == owner else f"the alias {other_text!r} of {owner!r}"
+    what += f" in {_place(other, owner)}"
+    if text == other_text:
+        return sheet.problem(name, column, f"{text!r} is also {what}. Keep it in one of the two rows.")
+    message = f"{text!r} differs from {what} only by a capital or an article. They count as two entities."
+    return sheet.problem(name, column, message, is_error=False)
+
+
+def _one_name(name: str, sheet: Sheet, other: Sheet) -> Problem:
+    """Two sheets may list one entity, but a name cannot stand for two pages."""
+    page, other_page = (each.cell(name, "page").replace("_", " ") or name for each in (sheet, other))
+    if loose_key(page) == loose_key(other_page):
+        message = f"{name!r} is also in {_place(other, name)}, as one entity. If they are two, rename one."
         return sheet.problem(name, ENTITY_COLUMN, message, is_error=False)
-    remedy = "Rename or exclude one; if they are one entity, give them the same name and page."
-    return sheet.problem(name, ENTITY_COLUMN, f"{fault}. {remedy}")
+    message = (
+        f"{name!r} means the page {page!r} here, and {other_page!r} in {_place(other, name)}. "
+        "Rename or exclude one, or give both the same page if they are one entity."
+    )
+    return sheet.problem(name, ENTITY_COLUMN, message)
 
 
 def _place(sheet: Sheet, name: str) -> str:

@@ -1,6 +1,6 @@
 """How tools change a sheet: they add rows and fill blank cells, and leave alone what a person decided."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from enum import StrEnum
 from functools import cached_property
@@ -9,6 +9,7 @@ from ned_builder.candidates.matching import loose_key
 from ned_builder.errors import NedError
 from ned_builder.files import write_text
 from ned_builder.project.folder import Project
+from ned_builder.project.schema import ENTITY_COLUMN
 from ned_builder.runner.lock import locked
 from ned_builder.sheets.cells import BadCell, is_excluded, join_cell, read_cell, split_cell, standard_cell
 from ned_builder.sheets.history import Filling, History, RowHistory, history_path
@@ -16,7 +17,7 @@ from ned_builder.sheets.problems import raise_errors
 from ned_builder.sheets.saving import save, settle
 from ned_builder.sheets.sheet import MAX_NAME_LENGTH, Sheet
 from ned_builder.sheets.spreadsheet_text import guard, tidy
-from ned_builder.sheets.validation import misspelt_columns
+from ned_builder.sheets.validation import converted_names, misspelt_columns
 from ned_builder.text_tables import table_bytes
 
 
@@ -69,13 +70,27 @@ class SheetEditor:
         free = [
             alias for alias in dict.fromkeys(map(tidy, aliases)) if alias != name and not self.owner(alias)
         ]
-        row = self.history.rows[name] = RowHistory(origin, "" if page == name else page, join_cell(free))
-        self.sheet.add_row(name)
-        self.sheet.set_cell(name, "page", row.page)
-        self.sheet.set_cell(name, "aliases", row.aliases)
-        self._pages[page or name] = name
-        self._owners.update(dict.fromkeys(map(loose_key, (name, *free)), name))
+        self.insert_row(name, origin, "" if page == name else page, free)
         return Outcome.ADDED
+
+    def insert_row(self, name: str, origin: str, page: str = "", aliases: Sequence[str] = ()) -> None:
+        self._pages[page or name] = name
+        self._owners.update(dict.fromkeys(map(loose_key, (name, *aliases)), name))
+        self.history.rows[name] = RowHistory(origin, page, join_cell(aliases))
+        self.restore_row(name)
+
+    def restore_row(self, name: str) -> None:
+        """Put a row into the sheet as the history has it."""
+        cells = self.history.rows[name].texts()
+        self.sheet.add_row(name)
+        for column, text in cells.items():
+            self.sheet.set_cell(name, column, text)
+
+    def last_text(self, name: str, column: str) -> str:
+        """What a cell holds, or held when its row was deleted."""
+        if name in self.sheet.rows:
+            return self.sheet.text(name, column)
+        return self.history.rows[name].texts().get(column, "")
 
     def row_of(self, name: str, page: str = "") -> str | None:
         """The row, present or deleted, that has this page, or else this name and no other page."""
@@ -102,14 +117,20 @@ class SheetEditor:
                 return Outcome.INVALID
         except BadCell:
             return Outcome.INVALID
-        self.put(name, attribute, Filling(standard_cell(definition, guard(value)), origin, evidence))
+        self.decide(name, attribute, Filling(value, origin, evidence))
         return Outcome.FILLED
 
-    def put(self, name: str, column: str, filling: Filling) -> None:
-        """Set a cell whatever it holds, which only a person's decision may do."""
-        self.sheet.set_cell(name, column, filling.value)
-        if column in self.schema.attributes:
+    def decide(self, name: str, column: str, filling: Filling) -> None:
+        """Set a cell whatever it holds. Only `fill` and a person's decision may."""
+        if column == ENTITY_COLUMN:
+            if filling.value != name:
+                self.sheet.rename(name, filling.value)
+                self.history.rename(name, filling.value)
+            return
+        if attribute := self.schema.attributes.get(column):
+            filling = filling._replace(value=standard_cell(attribute, guard(filling.value)))
             self.history.rows[name].cells[column] = filling
+        self.sheet.set_cell(name, column, filling.value)
 
     @cached_property
     def _owners(self) -> dict[str, str]:
@@ -130,7 +151,7 @@ def editing(project: Project, coarse_class: str) -> Iterator[SheetEditor]:
     """Open a class's sheet, or start one, and save it with its history if the block ends without a fault."""
     schema = project.schema(coarse_class)
     path, history = project.sheet_path(coarse_class), history_path(project, coarse_class)
-    with locked(history.parent):
+    with locked(project.history):
         settle(path, history)
         as_read = table_bytes(path) if path.exists() else None
         if as_read is None:
@@ -139,7 +160,10 @@ def editing(project: Project, coarse_class: str) -> Iterator[SheetEditor]:
             sheet, before = Sheet.read(path, schema, as_read), History.read(project, coarse_class)
         if sheet.table.separator is None:
             raise NedError(f"{path} is a workbook under a CSV file's name. Save it as CSV UTF-8.")
-        raise_errors([*sheet.faults, *misspelt_columns(sheet)], "The sheet was left as it is")
+        raise_errors(
+            [*sheet.faults, *misspelt_columns(sheet), *converted_names(sheet, before)],
+            "The sheet was left as it is",
+        )
         unchanged = None if as_read is None else sheet.table.to_csv()
         editor = SheetEditor(sheet, before)
         yield editor

@@ -18,6 +18,11 @@ class Filling(NamedTuple):
     value: str
     origin: str
     evidence: str = ""
+    person: str = ""
+
+    @property
+    def by_tool(self) -> bool:
+        return bool(self.evidence) and not self.person
 
 
 @dataclass(slots=True)
@@ -30,6 +35,10 @@ class RowHistory:
     source: str = ""
     renamed_to: str = ""
     cells: dict[str, Filling] = field(default_factory=dict)
+
+    def texts(self) -> dict[str, str]:
+        values = {column: filling.value for column, filling in self.cells.items()}
+        return values | {"aliases": self.aliases, "page": self.page, "source": self.source}
 
     def origin(self, column: str, attribute: Attribute, cell: str, source: str) -> str:
         """What filled a cell: a change is a person's edit, unless the row's `source` changed with it."""
@@ -111,6 +120,7 @@ def _from_json(line: Any) -> tuple[str, RowHistory]:
 def _to_json(name: str, row: RowHistory) -> dict[str, Any]:
     fields = {key: getattr(row, key) for key in _TEXT_FIELDS if getattr(row, key)}
     cells = {
-        column: filling if filling.evidence else filling[:2] for column, filling in sorted(row.cells.items())
+        column: filling[: 4 if filling.person else 3 if filling.evidence else 2]
+        for column, filling in sorted(row.cells.items())
     }
     return {"entity": name, **fields, "cells": cells}

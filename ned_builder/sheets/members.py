@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from ned_builder.errors import NedError
 from ned_builder.project.folder import Dataset
@@ -49,28 +50,30 @@ def load_classes(dataset: Dataset) -> list[CoarseClass]:
 def parse_sheets(
     dataset: Dataset, classes: Sequence[str], beside: Sequence[str] = ()
 ) -> tuple[dict[str, ParsedSheet], list[Problem]]:
-    """The sheets that can be read, and their problems, which include clashes with the sheets `beside`."""
+    """The sheets that can be read, and the problems of `classes`, including clashes with those `beside`."""
     sheets, problems = {}, []
     for name in (*beside, *classes):
         try:
             sheets[name] = parse_sheet(read_sheet(dataset, name), History.read(dataset.project, name))
         except NedError as error:
             problems += [Problem(str(error))] if name in classes else []
-    chosen = {name: parsed for name, parsed in sheets.items() if name in classes}
-    problems += [error for parsed in chosen.values() for error in parsed.errors]
-    return chosen, [
-        *problems,
-        *find_clashes(list(sheets.values()), {parsed.sheet for parsed in chosen.values()}),
-    ]
+    chosen = [parsed for name, parsed in sheets.items() if name in classes]
+    problems += [error for parsed in chosen for error in parsed.errors]
+    return sheets, [*problems, *find_clashes(list(sheets.values()), {parsed.sheet for parsed in chosen})]
 
 
 def read_sheet(dataset: Dataset, coarse_class: str) -> Sheet:
-    schema, path = dataset.project.schema(coarse_class), dataset.project.sheet_path(coarse_class)
+    return Sheet.read(existing_sheet(dataset, coarse_class), dataset.project.schema(coarse_class))
+
+
+def existing_sheet(dataset: Dataset, coarse_class: str) -> Path:
+    path = dataset.project.sheet_path(coarse_class)
     if not path.is_file():
+        dataset.project.schema(coarse_class)  # A misspelt class is the likelier cause.
         raise NedError(
             f"{path} does not exist. {dataset.command(f'import-classes {coarse_class}')} writes it."
         )
-    return Sheet.read(path, schema)
+    return path
 
 
 def _members(parsed: ParsedSheet, aliases: dict[str, tuple[str, ...]]) -> list[Member]:

@@ -36,15 +36,19 @@ def save(sheet: Path, as_read: bytes | None, content: bytes, history: Path, hist
 
 
 def require_untouched(path: Path, as_read: bytes | None) -> None:
-    """Stop if a file has changed since it was read, or is open in a spreadsheet that would save over it."""
+    require_closed(path)
+    if (path.read_bytes() if path.exists() else None) != as_read:
+        raise NedError(f"{path} changed while this command ran, so it was left as it is. Run this again.")
+
+
+def require_closed(path: Path) -> None:
+    """Stop if LibreOffice or Excel has a file open, since its next save would undo the change."""
     for marker in (path.with_name(f".~lock.{path.name}#"), path.with_name(f"~${path.name}")):
         if marker.exists():
             raise NedError(
                 f"{path} is open in a spreadsheet, so it was left as it is. Save and close it, then run "
                 f"this again. If it is not open, delete {marker}."
             )
-    if (path.read_bytes() if path.exists() else None) != as_read:
-        raise NedError(f"{path} changed while this command ran, so it was left as it is. Run this again.")
 
 
 def _waiting(path: Path) -> Path:

@@ -43,6 +43,12 @@ class Sheet:
         """A cell's tidied text; blank if the sheet has no such column."""
         return tidy(self.rows[name][self.columns[column]]) if column in self.columns else ""
 
+    def text(self, name: str, column: str) -> str:
+        """Like `cell`, but notes and a person's own columns keep their line breaks and spacing."""
+        if column in self.schema.attributes or column == ENTITY_COLUMN or column not in self.columns:
+            return self.cell(name, column)
+        return unguard(self.rows[name][self.columns[column]].strip())
+
     def raw_column(self, column: str) -> list[str]:
         position = self.columns.get(column)
         return [""] * len(self.rows) if position is None else [row[position] for row in self.rows.values()]

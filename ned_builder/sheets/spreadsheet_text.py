@@ -19,7 +19,10 @@ _CONVERTED = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _FORMULA_ERROR = re.compile(r"#(?:NAME\?|N/A|(?:VALUE|REF|NUM|NULL|DIV/0|ERROR|SPILL)!)|Err:\d{3}")
-_INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\u00ad"))
+# A lost letter, or UTF-8 that was read as Windows-1252: "ZoÃ«".
+_GARBLED = re.compile("\ufffd|â€|[ÂÃÄÅ][\x80-\xbf‚ƒ„†‡ˆ‰‹Œ˜™›œŸ]")
+_NUMBER = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]{1,2})?")
+_INVISIBLE = re.compile("[\0-\x08\x0e-\x1b\x7f\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 
 
 def guard(text: str) -> str:
@@ -34,16 +37,16 @@ def unguard(cell: str) -> str:
 
 def tidy(cell: str) -> str:
     """A cell's text, without its guard and without differences that nobody can see."""
-    if not cell.isascii():
-        cell = unicodedata.normalize("NFC", cell.translate(_INVISIBLE))
-    return unguard(" ".join(cell.split()))
+    if not cell.isprintable():
+        cell = _INVISIBLE.sub("", cell)
+    return unguard(unicodedata.normalize("NFC", " ".join(cell.split())))
 
 
 def damage(cell: str) -> str | None:
     """Say how a spreadsheet seems to have spoilt a cell, and how to mend it."""
     cell = cell.strip()
-    if "\ufffd" in cell:
-        return f"{cell!r} has lost a letter to a wrong encoding. Type it again, and save as CSV UTF-8."
+    if _GARBLED.search(cell):
+        return f"{cell!r} was garbled by a wrong encoding. Type it again, and keep the file in UTF-8."
     if _FORMULA_ERROR.fullmatch(cell):
         return f"{cell!r} is what a spreadsheet shows for a failed formula. Type the text again."
     if _CONVERTED.fullmatch(cell):
@@ -54,17 +57,25 @@ def damage(cell: str) -> str | None:
     return None
 
 
-def could_become(text: str, cell: str) -> bool:
-    """Whether `cell` may be what a spreadsheet made of `text`."""
-    if guard(text) == text:
-        return as_number(text) is not None and as_number(text) == as_number(cell)
-    if as_number(text) is not None and as_number(cell) is not None:
-        return as_number(text) == as_number(cell)
-    return bool(damage(cell) or as_number(cell) is not None or text.casefold() == cell.casefold())
+def is_conversion(text: str, cell: str, is_name: bool) -> bool:
+    """Whether a cell that held `text` now holds what a spreadsheet makes of it."""
+    if cell.strip() == remains(text) != text:
+        return True
+    # Whatever else becomes of such a name, a date's serial number for one, is no new name.
+    return is_name and guard(text) != text and bool(damage(cell) or _number(cell) or text.upper() == cell)
 
 
-def as_number(text: str) -> str | None:
-    try:
-        return f"{float(text):.5e}"
-    except ValueError:
-        return None
+def remains(text: str) -> str:
+    """What is left of a text once it is read as a number, or saved in Windows-1252."""
+    return _number(text) or text.encode("cp1252", "replace").decode("cp1252")
+
+
+def lost_letters(text: str, cell: str) -> bool:
+    """Whether only letters that Windows-1252 lacks have changed, as when Excel saves "Tōkyō" as "Tokyo"."""
+    return len(text) == len(cell) and all(
+        old == new or remains(old) == "?" for old, new in zip(text, cell, strict=True)
+    )
+
+
+def _number(text: str) -> str | None:
+    return f"{float(text):.15G}" if _NUMBER.fullmatch(text) else None

@@ -17,26 +17,31 @@ def stored_text(head: dict[str, Any], lines: Iterable[dict[str, Any]]) -> str:
     return "".join(encode(line) + "\n" for line in ({"format": FORMAT, **head}, *lines))
 
 
-def read_stored(path: Path, convert: Callable[[Any], T]) -> tuple[dict[str, Any], list[T]]:
-    """A file's first line, and what `convert` makes of each other one."""
-    head, items, number = None, [], 1
+def read_stored(
+    path: Path, convert: Callable[[Any], T] | None, convert_head: Callable[[Any], dict[str, Any]] = dict
+) -> tuple[dict[str, Any], list[T]]:
+    """What the converters make of a file's first line and of each other one, which None leaves unread."""
+    items: list[T] = []
+    number = 1
     try:
-        for number, line in enumerate(path.read_text(encoding="utf-8-sig").split("\n"), 1):  # noqa: B007
-            if head is None:
-                head = json.loads(line)
-                if head["format"] != FORMAT:
-                    raise NedError(
-                        f"{path} has format {head['format']}, and this version reads format {FORMAT}. "
-                        "Upgrade ned-builder."
-                    )
-            elif line.strip():
-                items.append(convert(json.loads(line)))
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        with path.open(encoding="utf-8-sig") as file:
+            first = json.loads(file.readline())
+            if first["format"] != FORMAT:
+                raise NedError(
+                    f"{path} has format {first['format']}, and this version reads format {FORMAT}. "
+                    "Upgrade ned-builder."
+                )
+            head = convert_head(first)
+            if convert is not None:
+                for number, line in enumerate(file, 2):  # noqa: B007
+                    if line.strip():
+                        items.append(convert(json.loads(line)))
+    except (ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError):
         raise NedError(
             f"{path}, line {number}: this is not what ned-build wrote there. "
             "Mend the line, or restore the file from version control or a backup."
         ) from None
-    return head or {}, items
+    return head, items
 
 
 def text(value: object) -> str:

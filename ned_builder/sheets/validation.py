@@ -10,7 +10,7 @@ from ned_builder.sheets.cells import BadCell, is_excluded, read_cell, split_cell
 from ned_builder.sheets.history import History
 from ned_builder.sheets.problems import Problem
 from ned_builder.sheets.sheet import Sheet
-from ned_builder.sheets.spreadsheet_text import as_number, damage, guard, tidy
+from ned_builder.sheets.spreadsheet_text import damage, guard, remains, tidy
 
 Values = tuple[str, ...] | None
 
@@ -40,7 +40,7 @@ def parse_sheet(sheet: Sheet, history: History) -> ParsedSheet:
         *sheet.faults,
         *misspelt_columns(sheet),
         *_missing_columns(sheet),
-        *_converted_names(sheet, history),
+        *converted_names(sheet, history),
     ]
     for column in (ENTITY_COLUMN, "aliases"):
         spoilt = ((name, damage(cell)) for name, cell in zip(names, cells[column], strict=True) if cell)
@@ -74,13 +74,14 @@ def _missing_columns(sheet: Sheet) -> Iterator[Problem]:
             yield Problem(message, sheet.path, sheet.table.header_index + 1, column)
 
 
-def _converted_names(sheet: Sheet, history: History) -> Iterator[Problem]:
-    """New names that are plain numbers, where a vanished name such as "007" has that value."""
-    at_risk = {number: name for name in history.gone(sheet) if (number := as_number(name)) is not None}
-    for name in sheet.rows if at_risk else ():
-        old = at_risk.get(as_number(name)) if name not in history.rows else None
-        if old and not damage(name):
-            message = f"a spreadsheet turned {old!r} into the number {name}. Type it again as {guard(old)}"
+def converted_names(sheet: Sheet, history: History) -> Iterator[Problem]:
+    """New names that are what a spreadsheet leaves of a vanished one: 7 of "007", or "?ód?" of "Łódź"."""
+    for old in history.gone(sheet):
+        name = remains(old)
+        if name in sheet.rows and name not in history.rows and not damage(name):
+            message = (
+                f"a spreadsheet turned {old!r} into {name!r}. Type {guard(old)} again, and save as CSV UTF-8."
+            )
             yield sheet.problem(name, ENTITY_COLUMN, message)
 
 
