@@ -34,7 +34,7 @@ MARKUP = [
 ]
 TOWNS = [*MARKUP, "NA", *(f"Town {number:03d}" for number in range(116))]
 ALIASES = {"Town 000": "Oldport"}
-OTHERS = ["harbour", "market", "old mill", ""]
+OTHERS = ["harbour", "market", "old mill", "bridge"]
 SECRET = "whispered"
 SCHEMA = """
 title = "Towns <b>|*"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-import pyarrow.parquet as pq
+import pyarrow as pa
 
 from ned_builder.errors import NedError
 from ned_builder.files import files_under
@@ -29,8 +29,8 @@ def file_faults(folder: ReleaseFolder) -> Iterator[str]:
 
 def description_faults(folder: ReleaseFolder) -> Iterator[str]:
     manifest = folder.manifest
-    for name in layout.SCHEMAS:
-        rows = pq.read_metadata(folder.checked_file(name)).num_rows if name in manifest.files else 0
+    for name, schema in layout.SCHEMAS.items():
+        rows = sum(map(len, folder.batches(name, pa.schema([schema[0]]))))
         if rows != (stated := manifest.counts.get(name, 0)):
             yield f"{name} has {rows:,} rows, and {layout.MANIFEST} says {stated:,}."
     wrote = manifest.stages["samples"].wrote if "samples" in manifest.stages else {}
