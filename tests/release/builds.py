@@ -158,7 +158,7 @@ def _write_candidates(work, shards):
     counts = Counter(mention["name"] for shard in shards for mention in _mentions(shard))
     rows = [{"name": name, "frequency": count} for name, count in counts.most_common()]
     _write(rows, tables.CANDIDATES, work / "candidates.parquet")
-    return Summary(read=Counter(phrases=len(rows)))
+    return Summary(wrote=Counter(candidates=len(rows)), dropped=Counter({"rare phrases": 10}))
 
 
 def rows_of(release, name):

@@ -129,7 +129,7 @@ def test_the_card_and_the_manifest_say_where_everything_came_from(release):
     assert "license: [cc0-1.0, cc-by-sa-4.0, other]" in card
     assert "not checked by any person" in card
     assert "Its authors" in card
-    assert "125 distinct phrases" in card
+    assert "135 distinct phrases, of which 125 occur at least 2 times" in card
     assert "| Towns &lt;b>\\|\\* |" in card
     manifest = json.loads((release / layout.MANIFEST).read_bytes())
     assert manifest["format_version"] == 1
