@@ -3,9 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-import pyarrow.parquet as pq
-from rapidfuzz import fuzz, process, utils
-
 from ned_builder.candidates.stage import CANDIDATES
 from ned_builder.project.folder import Dataset
 
@@ -31,6 +28,8 @@ class CandidateIndex:
 
     @classmethod
     def read(cls, dataset: Dataset) -> "CandidateIndex":
+        import pyarrow.parquet as pq
+
         CANDIDATES.require(dataset)
         table = pq.read_table(dataset.build / "candidates.parquet")
         names, counts = (table[column].to_numpy().tolist() for column in ("name", "frequency"))
@@ -57,6 +56,8 @@ class CandidateIndex:
 
     def nearest(self, name: str, limit: int = 3) -> list[str]:
         """The candidates that are spelt most like a name, best first."""
+        from rapidfuzz import fuzz, process, utils
+
         matches = process.extract(
             name,
             self.frequencies.keys(),

@@ -9,3 +9,7 @@ class CandidateParameters(Table):
     min_frequency: PositiveInt = 11
     extractor: Literal["fast", "spacy"] = "fast"
     plain_chunks: bool = False
+    pipeline: str | None = None
+    """spaCy's pipeline, by name or by its folder's path from the project folder."""
+    weights: str | None = None
+    """In place of the shipped ones: a file of `train-extractor`, by its path from the project folder."""
