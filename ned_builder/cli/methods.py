@@ -1,20 +1,22 @@
 """`embed`, `train`, `evaluate`, `expand` and `sheets suggest`."""
 
 import json
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from ned_builder.cli.options import Place, pass_dataset, worker_options
+from ned_builder.cli.options import Command, Place, pass_dataset, worker_options
 from ned_builder.cli.printing import print_summary, print_table
-from ned_builder.cli.results import print_counts, print_evaluation, print_results
+from ned_builder.cli.results import print_counts, print_evaluation, print_results, print_skipped
 from ned_builder.methods import registry
 
 if TYPE_CHECKING:
     from ned_builder.project.folder import Dataset
     from ned_builder.runner.workers import Workers
 
+A_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 protocol_option = click.option(
     "--protocol",
     type=click.Choice(["strict", "paper"]),
@@ -27,8 +29,18 @@ top_option = click.option(
 )
 
 
-def _each(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> list[str]:
-    return [name.strip().lower() for names in given for name in names.split(",") if name.strip()]
+def methods_option(choices: str) -> Callable[[Command], Command]:
+    def each(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> list[str]:
+        return [name.strip().lower() for names in given for name in names.split(",") if name.strip()]
+
+    return click.option(
+        "--method",
+        "methods",
+        multiple=True,
+        callback=each,
+        metavar="NAME",
+        help=f"May be repeated. {choices}",
+    )
 
 
 @click.command()
@@ -62,14 +74,7 @@ def embed(dataset: "Dataset", workers: "Workers", encoder: str | None, **options
 
 
 @click.command()
-@click.option(
-    "--method",
-    "methods",
-    multiple=True,
-    callback=_each,
-    metavar="NAME",
-    help=f"Any of {', '.join(registry.TRAINED)}; may be repeated.  [default: all three]",
-)
+@methods_option(f"Any of {', '.join(registry.TRAINED)}.  [default: all three]")
 @protocol_option
 @click.option("--seed", type=int, metavar="N", help="The random seed.  [default: 0]")
 @click.option(
@@ -91,15 +96,22 @@ def train(dataset: "Dataset", methods: list[str], protocol: str, workers: int | 
         print_summary(f"train {name} ({protocol})", summary)
 
 
+def baseline_options(command: Command) -> Command:
+    """Options that only some baselines read."""
+    trained = "Of vectors trained on the corpus."
+    for option in (
+        click.option("--language-model", metavar="NAME", help="CGExpan's masked language model."),
+        click.option("--seed", type=int, metavar="N", help=f"{trained}  [default: 0]"),
+        click.option("--epochs", type=int, metavar="N", help=f"{trained}  [default: 5]"),
+        click.option("--dimensions", type=int, metavar="N", help=f"{trained}  [default: 100]"),
+        click.option("--window", type=int, metavar="N", help=f"{trained}  [default: 21]"),
+    ):
+        command = option(command)
+    return command
+
+
 @click.command()
-@click.option(
-    "--method",
-    "methods",
-    multiple=True,
-    callback=_each,
-    metavar="NAME",
-    help=f"May be repeated. docs/methods.md lists them.  [default: {', '.join(registry.QUICK)}]",
-)
+@methods_option(f"docs/methods.md lists them.  [default: {', '.join(registry.QUICK)}]")
 @protocol_option
 @click.option(
     "--split",
@@ -110,19 +122,7 @@ def train(dataset: "Dataset", methods: list[str], protocol: str, workers: int | 
 )
 @click.option("--pool", metavar="members|N", help="Rank only the members, or those and N other candidates.")
 @click.option(
-    "--vectors",
-    type=click.Choice([registry.ENCODER, *registry.CORPUS_VECTORS]),
-    multiple=True,
-    help=f"What {', '.join(registry.MODES)} combine; may be repeated.  [default: encoder]",
-)
-@click.option(
-    "--window", type=int, metavar="N", help="The window of vectors trained on the corpus.  [default: 21]"
-)
-@click.option(
-    "--predictions",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    metavar="FILE",
-    help="Score these rankings: JSON, JSON Lines, a TREC run, CSV or TSV.",
+    "--predictions", type=A_FILE, help="Score these rankings: JSON, JSON Lines, a TREC run, CSV or TSV."
 )
 @click.option(
     "--release",
@@ -130,40 +130,63 @@ def train(dataset: "Dataset", methods: list[str], protocol: str, workers: int | 
     metavar="PATH",
     help="The release that --predictions are for; no project folder is needed.  [default: the dataset's]",
 )
+@click.option(
+    "--task",
+    type=click.Choice(["expansion", "participation"]),
+    default="expansion",
+    show_default=True,
+    help="participation: given all but one entity of an event, find the last.",
+)
+@click.option(
+    "--events", type=A_FILE, help="Events for the participation task.  [default: held-out sentences]"
+)
+@click.option(
+    "--vectors",
+    type=click.Choice([registry.ENCODER, *registry.CORPUS_VECTORS]),
+    multiple=True,
+    help=f"What {', '.join(registry.MODES)} combine; may be repeated.  [default: encoder]",
+)
+@baseline_options
 @click.option("--json", "as_json", is_flag=True, help="Print JSON, not tables.")
 @click.pass_obj
 def evaluate(
-    place: Place,
-    methods: list[str],
-    vectors: tuple[str, ...],
-    predictions: Path | None,
-    release: Path | None,
-    as_json: bool,
-    **options: Any,
+    place: Place, methods: list[str], vectors: tuple[str, ...], as_json: bool, **options: Any
 ) -> None:
     """Score methods, or your own rankings, with MAP@k and MeanNeg@k."""
-    protocol, split = options.pop("protocol"), options.pop("split")
+    protocol, split, predictions, release, task, events = (
+        options.pop(name) for name in ("protocol", "split", "predictions", "release", "task", "events")
+    )
+    participation = task == "participation" or events
     if predictions:
-        if methods or vectors or options["window"]:
-            raise click.UsageError(
-                "--predictions scores a file, so it takes no --method, --vectors or --window."
-            )
-        _score_file(place, predictions, release, protocol, split, options["pool"], as_json)
-        return
-    if release:
+        pool = options.pop("pool")
+        if methods or vectors or participation or any(value is not None for value in options.values()):
+            raise click.UsageError("--predictions scores a file: leave out the options that choose a method.")
+        _score_file(place, predictions, release, protocol, split, pool, as_json)
+    elif release:
         raise click.UsageError("--release goes with --predictions FILE. Methods run in a project folder.")
+    elif participation:
+        from ned_builder.cli.participation import run_participation
+
+        del options["language_model"]
+        run_participation(place.dataset(), methods, vectors, events, as_json, **options)
+    else:
+        _score_methods(
+            place.dataset(), registry.with_vectors(methods, vectors), protocol, split, options, as_json
+        )
+
+
+def _score_methods(
+    dataset: "Dataset", methods: list[str], protocol: str, split: str, options: dict[str, Any], as_json: bool
+) -> None:
     from ned_builder.methods.stage import default_ranking
     from ned_builder.methods.testing import evaluate_methods
 
-    dataset = place.dataset()
-    parameters = default_ranking(dataset).changed(**options)
     evaluation = evaluate_methods(
-        dataset, registry.with_vectors(methods, vectors), protocol, split, parameters
+        dataset, methods, protocol, split, default_ranking(dataset).changed(**options)
     )
     if as_json:
         click.echo(json.dumps(evaluation.results, indent=1))
-        for name, reason in evaluation.skipped.items():
-            click.echo(f"Skipped {name}: {reason}", err=True)
+        print_skipped(evaluation, err=True)
     else:
         print_evaluation(evaluation, details=True)
 

@@ -21,13 +21,17 @@ COUNT_WORDS = {
 
 def print_evaluation(evaluation: "Evaluation", *, details: bool = False) -> None:
     print_results(evaluation.results, details=details)
+    print_skipped(evaluation)
+    if evaluation.file:
+        click.echo(f"Wrote {evaluation.file}")
+
+
+def print_skipped(evaluation: "Evaluation", *, err: bool = False) -> None:
     by_reason: dict[str, list[str]] = {}
     for name, reason in evaluation.skipped.items():
         by_reason.setdefault(reason, []).append(name)
     for reason, names in by_reason.items():
-        click.echo(f"Skipped {', '.join(names)}: {reason}")
-    if evaluation.file:
-        click.echo(f"Wrote {evaluation.file}")
+        click.echo(f"Skipped {', '.join(names)}: {reason}", err=err)
 
 
 def print_results(results: Mapping[str, Mapping[str, Any]], *, details: bool) -> None:

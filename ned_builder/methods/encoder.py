@@ -48,7 +48,7 @@ class Encoder:
         # RoBERTa keeps two of its positions for padding.
         self._longest = min(positions - 2, self.tokenizer.model_max_length, LONGEST_INPUT)
         self.device = "cuda" if has_gpu() and precision != "int8" else "cpu"
-        self.model = _in_precision(model.eval(), precision).to(self.device)
+        self.model = in_precision(model.eval(), precision).to(self.device)
 
     def encode(self, texts: Sequence[str], mentions: np.ndarray, margin: int) -> np.ndarray:
         """The mean of each mention's own word pieces. A mention is (position in `texts`, start, end)."""
@@ -109,7 +109,7 @@ def load_pretrained(name: str, kind: str) -> Any:
         raise NedError(f"{name} cannot be loaded as an encoder: {cause} Choose another --encoder.") from None
 
 
-def _in_precision(model: torch.nn.Module, precision: str) -> torch.nn.Module:
+def in_precision(model: torch.nn.Module, precision: str) -> torch.nn.Module:
     if precision != "int8":
         return model.to(torch.bfloat16 if precision == "bf16" else torch.float32)
     with warnings.catch_warnings(action="ignore"):

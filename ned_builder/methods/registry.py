@@ -26,6 +26,8 @@ class Method:
     """What it imports from the extra `model`."""
     needs_corpus: bool = False
     told_coarse_class: bool = False
+    heeds: tuple[str, ...] = ()
+    """The keys of RankParameters that it reads, beside the pool and those of its vectors."""
     version: int = 1
     """Raised whenever the same inputs would give another model or ranking."""
 

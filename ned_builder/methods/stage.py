@@ -57,8 +57,14 @@ def ranking_stage(name: str, protocol: str, split: str = "test") -> Stage[RankPa
         outputs=(f"rankings/{protocol}/{split}/{name}",),
         configured=default_ranking,
         needs=lambda parameters: [model_stage(name, protocol)] if method.train else _sources(name),
-        ignores=() if method.vectors in CORPUS_VECTORS else ("window",),
+        ignores=tuple(RankParameters.model_fields.keys() - heeded_parameters(name)),
     )
+
+
+def heeded_parameters(name: str) -> set[str]:
+    method = method_named(name)
+    of_vectors = ("window", "dimensions", "epochs", "seed") if method.vectors in CORPUS_VECTORS else ()
+    return {"pool", *of_vectors, *method.heeds}
 
 
 def default_ranking(dataset: Dataset) -> RankParameters:

@@ -14,7 +14,14 @@ from ned_builder.evaluation.scoring import evaluate, samples_to_score
 from ned_builder.methods.cost import measured
 from ned_builder.methods.interface import Materials
 from ned_builder.methods.registry import ENCODER, METHODS, QUICK, method_named
-from ned_builder.methods.stage import DEFAULT_PROTOCOL, VECTORS, default_ranking, model_stage, ranking_stage
+from ned_builder.methods.stage import (
+    DEFAULT_PROTOCOL,
+    VECTORS,
+    default_ranking,
+    heeded_parameters,
+    model_stage,
+    ranking_stage,
+)
 from ned_builder.project.folder import Dataset
 from ned_builder.project.parameters.methods import RankParameters
 from ned_builder.release.loading import Release, load
@@ -88,7 +95,7 @@ def _rank_and_score(
     predictions = {
         query.id: materials.names.take(rows).tolist() for query, rows in zip(queries, rankings, strict=True)
     }
-    setting: dict[str, Any] = {"pool": parameters.pool, "candidates": len(materials.names)}
+    setting = parameters.model_dump(include=heeded_parameters(name)) | {"candidates": len(materials.names)}
     if materials.method.vectors == ENCODER:
         embedded = VECTORS.parameters(dataset)
         setting |= {"encoder": embedded.encoder, "contexts": embedded.contexts}

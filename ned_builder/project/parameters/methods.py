@@ -20,6 +20,7 @@ def _pool(given: Any) -> int | str:
 
 # How many candidates are ranked beside the members.
 Pool = Annotated[int | Literal["all"], BeforeValidator(_pool)]
+Seed = Annotated[int, Field(ge=0, lt=2**32)]
 
 
 class EmbedParameters(Table):
@@ -31,7 +32,7 @@ class EmbedParameters(Table):
 
 
 class TrainParameters(Table):
-    seed: int = Field(0, ge=0, lt=2**32)
+    seed: Seed = 0
     steps: PositiveInt = 1200
     # The encoder's size unless set, which makes it the paper's 768 with the paper's encoder.
     hidden: int | None = Field(None, ge=1, le=8192)
@@ -41,4 +42,10 @@ class TrainParameters(Table):
 
 class RankParameters(Table):
     pool: Pool = ALL
+    # For vectors that are trained on the corpus.
     window: int = Field(21, ge=1, le=1000)
+    dimensions: int = Field(100, ge=2, le=2000)
+    epochs: int = Field(5, ge=1, le=1000)
+    seed: Seed = 0
+    # For CGExpan.
+    language_model: str = Field("distilbert/distilbert-base-uncased", min_length=1)
