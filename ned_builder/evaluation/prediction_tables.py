@@ -2,7 +2,7 @@
 
 import ast
 import re
-from itertools import pairwise
+from collections import defaultdict
 from pathlib import Path
 
 from ned_builder.errors import NedError
@@ -77,7 +77,7 @@ def _without_header(table: TextTable) -> dict[str, list[str]]:
     records = table.records[table.header_index :]
     rows = [cells for cells in map(_filled, records) if cells]
     if len({cells[0] for cells in rows}) == len(rows):
-        return {cells[0]: cells[1:] for cells in rows}
+        return {cells[0]: cells[1:] for cells in rows if cells[1:]}
     columns = list(zip(*rows, strict=False))[1:]
     names = [column for column in columns if not all(map(_NUMBER.fullmatch, column))]
     if len(names) != 1 or len(set(map(len, rows))) > 1:
@@ -86,8 +86,15 @@ def _without_header(table: TextTable) -> dict[str, list[str]]:
     for cells, name in zip(rows, names[0], strict=True):
         collector.add_name(cells[0], name, ())
     for column in columns:
-        if column is not names[0]:
-            pairs = pairwise((cells[0], number(text, "")) for cells, text in zip(rows, column, strict=True))
-            if len({a < b for (first, a), (second, b) in pairs if first == second and a != b}) > 1:
-                raise NedError(f"{table.path}: a column of numbers could be ranks or scores. {_ADD_HEADER}")
+        if column is not names[0] and not _agrees_with_order(rows, column):
+            raise NedError(f"{table.path}: a column of numbers could be ranks or scores. {_ADD_HEADER}")
     return collector.rankings()
+
+
+def _agrees_with_order(rows: list[list[str]], column: tuple[str, ...]) -> bool:
+    """Whether, within each sample, the numbers are rising ranks or falling scores."""
+    by_sample = defaultdict(list)
+    for cells, text in zip(rows, column, strict=True):
+        by_sample[cells[0]].append(number(text, ""))
+    could_be_ranks = all(text.isdecimal() for text in column)
+    return all(own == sorted(own, reverse=not could_be_ranks) for own in by_sample.values())

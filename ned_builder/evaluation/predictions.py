@@ -22,7 +22,7 @@ from ned_builder.release.exports.trec import name_of
 from ned_builder.text_files import decode
 from ned_builder.text_tables import header_key, table_bytes
 
-_JSON_START = re.compile(r'\s*(\{|\[\s*[\[\]{"])')
+JSON_START = re.compile(r'\s*(\{|\[\s*[\[\]{"])')
 _TREC_START = re.compile(r"(?:\s*+#.*+)*+\s*+[^\s,;]++[ \t]++(?:[Qq]0|0)(?:[ \t]++\S++){4}")
 _SPACE = re.compile(r"\s*")
 
@@ -30,7 +30,7 @@ _SPACE = re.compile(r"\s*")
 def read_predictions(path: Path) -> dict[str, list[str]]:
     content = table_bytes(path)
     text = "" if content.startswith(b"PK") else decode(content)
-    if _JSON_START.match(text):
+    if JSON_START.match(text):
         rankings = _json_rankings(path, text)
     elif _TREC_START.match(text):
         rankings = _trec_rankings(path, text)
@@ -57,14 +57,14 @@ def _trec_rankings(path: Path, text: str) -> dict[str, list[str]]:
 
 def _json_rankings(path: Path, text: str) -> dict[str, list[str]]:
     collector = Collector()
-    for place, value in _json_values(path, text):
+    for place, value in json_values(path, text):
         items = value if isinstance(value, list) else [value]
         for position, item in enumerate(items, 1):
             _add_object(collector, item, f"{place}, item {position}" if items is value else place)
     return collector.rankings()
 
 
-def _json_values(path: Path, text: str) -> Iterator[tuple[str, Any]]:
+def json_values(path: Path, text: str) -> Iterator[tuple[str, Any]]:
     """One value for JSON, and one a line for JSON Lines."""
 
     def each_key_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

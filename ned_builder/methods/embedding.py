@@ -2,6 +2,7 @@
 
 import hashlib
 import sys
+from collections.abc import Collection
 from pathlib import Path
 
 import numpy as np
@@ -17,7 +18,7 @@ from ned_builder.methods.storage import NAMES_FILE, VECTORS_FILE, write_vectors
 from ned_builder.methods.vector_cache import VectorCache, content_keys
 from ned_builder.project.folder import Dataset
 from ned_builder.project.parameters.methods import EmbedParameters
-from ned_builder.release.loading import Release, load
+from ned_builder.release.loading import load
 from ned_builder.runner.build import build_stage
 from ned_builder.runner.summary import Summary
 from ned_builder.runner.workers import Workers
@@ -32,15 +33,16 @@ def embed(dataset: Dataset, parameters: EmbedParameters, workers: Workers) -> Su
     )
 
 
-def vectors_of(
-    dataset: Dataset, parameters: EmbedParameters, contexts: pd.DataFrame, names: pd.Index, workers: Workers
+def vectors_without(
+    dataset: Dataset, names: pd.Index, documents: Collection[int], workers: Workers
 ) -> np.ndarray:
-    """Vectors from other contexts than the release's (name, text, start, end); zeros for a name with none."""
-    embedder, present = _Embedder(dataset, parameters, workers), names.isin(contexts["name"])
-    keys = embedder.cached(contexts[contexts["name"].isin(names)], names[present])
-    vectors = np.zeros((len(names), embedder.cache.size), np.float32)
-    vectors[present] = np.vstack(list(embedder.cache.vectors(keys)))
-    return vectors
+    """A vector for each name, made as `embed` last made them but from no sentence of these documents."""
+    parameters, ned = VECTORS.parameters(dataset), load(dataset.build / "release")
+    embedder, contexts = _Embedder(dataset, parameters, workers), ned.read_contexts(names)
+    sentences = ned.read_sentences(contexts["sentence_id"])
+    allowed = contexts["sentence_id"].isin(sentences["sentence_id"][~sentences["doc_id"].isin(documents)])
+    contexts = contexts[allowed].groupby("name").head(parameters.contexts)
+    return np.vstack(list(embedder.cache.vectors(embedder.cached(contexts, names))))
 
 
 def _embed(dataset: Dataset, parameters: EmbedParameters, workers: Workers, output: Path) -> Summary:
@@ -48,7 +50,7 @@ def _embed(dataset: Dataset, parameters: EmbedParameters, workers: Workers, outp
     names, summary, keys = pool_names(ned, parameters.pool), embedder.summary, []
     for start in range(0, len(names), ROUND_ENTITIES):
         own = names[start : start + ROUND_ENTITIES]
-        contexts = _contexts(ned, own, parameters.contexts, summary)
+        contexts = ned.read_contexts(own, parameters.contexts)
         keys.append(embedder.cached(contexts, own, rounds_left=(len(names) - start) / len(own)))
     cache = embedder.cache
     write_vectors(output / VECTORS_FILE, (len(names), cache.size), cache.vectors(np.concatenate(keys)))
@@ -60,15 +62,6 @@ def _embed(dataset: Dataset, parameters: EmbedParameters, workers: Workers, outp
         f"{parameters.encoder} in {embedder.encoding.precision}, on {describe_pool(parameters.pool)}"
     )
     return summary
-
-
-def _contexts(ned: Release, names: pd.Index, limit: int, summary: Summary) -> pd.DataFrame:
-    """A name with no context is its own context."""
-    found = ned.read_contexts(names, limit)
-    bare = names.difference(found["name"].unique(), sort=False)
-    summary.read["names with no context, encoded alone"] += len(bare)
-    alone = pd.DataFrame({"name": bare, "text": bare, "start": 0, "end": bare.str.len()})
-    return pd.concat([found[alone.columns], alone], ignore_index=True)
 
 
 class _Embedder:
@@ -93,9 +86,7 @@ class _Embedder:
         from ned_builder.methods.embedding_shards import mean_vectors
         from ned_builder.methods.encoder import has_gpu
 
-        contexts = contexts.astype({"start": int, "end": int}).assign(
-            entity=names.get_indexer(contexts["name"])
-        )
+        contexts = self._one_for_each(contexts, names)
         keys = content_keys(contexts, len(names))
         is_new = ~np.isin(keys, self.cache.keys())
         self.summary.read["cached vectors"] += int((~is_new).sum())
@@ -112,3 +103,11 @@ class _Embedder:
         self.cache.add(part, keys[is_new], mean_vectors(contexts, self.encoding, scratch, self.workers))
         files.remove(scratch.parent)
         return keys
+
+    def _one_for_each(self, contexts: pd.DataFrame, names: pd.Index) -> pd.DataFrame:
+        """Number the entities, and make a name that has no context its own context."""
+        bare = names.difference(contexts["name"].unique(), sort=False)
+        self.summary.read["names with no context, encoded alone"] += len(bare)
+        alone = pd.DataFrame({"name": bare, "text": bare, "start": 0, "end": bare.str.len()})
+        contexts = pd.concat([contexts[alone.columns], alone], ignore_index=True)
+        return contexts.astype({"start": int, "end": int}).assign(entity=names.get_indexer(contexts["name"]))

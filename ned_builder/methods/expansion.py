@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ned_builder.candidates.matching import CandidateIndex
-from ned_builder.errors import NedError, require_extra
+from ned_builder.errors import NedError
 from ned_builder.evaluation.names import NameMatcher
 from ned_builder.methods.interface import Materials, Query
 from ned_builder.methods.registry import method_named
-from ned_builder.methods.stage import DEFAULT_PROTOCOL, default_ranking, ranking_stage
-from ned_builder.methods.testing import materials_for
+from ned_builder.methods.stage import DEFAULT_PROTOCOL, default_ranking
+from ned_builder.methods.testing import materials_for, require_inputs
 from ned_builder.methods.training import train
 from ned_builder.project.folder import Dataset
 from ned_builder.release.loading import Release, load
@@ -34,7 +34,6 @@ def expand(
     top: int = 20,
 ) -> list[Entry]:
     chosen = method_named(method)
-    require_extra("model", *chosen.modules)
     if chosen.told_coarse_class:
         raise NedError(f"{method} must be told a sample's coarse class, and reads no seed. Choose another.")
     if not liked:
@@ -42,8 +41,7 @@ def expand(
     parameters = default_ranking(dataset)
     if chosen.train:
         train(dataset, [method], protocol, workers=Workers(1))
-    for stage in ranking_stage(method, protocol).needs(parameters):
-        stage.require(dataset)
+    require_inputs(dataset, method, protocol)
     ned = load(dataset.build / "release", protocol)
     materials, matcher = materials_for(dataset, ned, method, parameters), NameMatcher(ned)
     liked_rows, disliked_rows = (

@@ -36,7 +36,7 @@ class Method:
 
 
 # Vectors that are trained on the corpus: name -> "module:function".
-CORPUS_VECTORS: dict[str, str] = {}
+CORPUS_VECTORS = {kind: f"baselines.word_vectors:{kind}" for kind in ("skipgram", "cbow", "glove")}
 
 MODES = ("sum", "avg", "minmax", "cwmin", "cwmax", "cwmult")
 
@@ -53,6 +53,15 @@ METHODS: dict[str, Method] = {
     "veto": Method("veto:rank", "probes:train", vectors=ENCODER, modules=("safetensors",)),
     "negese": _negese(dislike=True),
     "negese-no-neg": _negese(dislike=False),
+    "setexpan": Method("baselines.setexpan:rank", needs_corpus=True),
+    "case": Method("baselines.case:rank", vectors=ENCODER, needs_corpus=True),
+    "cgexpan": Method(
+        "baselines.cgexpan:rank",
+        vectors=ENCODER,
+        modules=("torch", "transformers"),
+        heeds=("language_model",),
+    ),
+    "implicit-network": Method("baselines.network:rank", needs_corpus=True),
     **{
         mode_name(mode, vectors): Method(
             "combinations:rank", options={"mode": mode}, vectors=vectors, needs_corpus=vectors != ENCODER

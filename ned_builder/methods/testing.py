@@ -29,6 +29,7 @@ from ned_builder.release.stage import RELEASE
 from ned_builder.runner.build import build_stage
 from ned_builder.runner.lock import locked
 from ned_builder.runner.summary import Summary
+from ned_builder.samples.stage import SAMPLES
 
 PREDICTIONS_FILE = "predictions.jsonl"
 SCORES_FILE = "scores.json"
@@ -58,9 +59,7 @@ def evaluate_methods(
         parameters = parameters or default_ranking(dataset)
         for name in dict.fromkeys(methods or QUICK):
             try:
-                require_extra("model", *method_named(name).modules)
-                for stage in ranking_stage(name, protocol, split).needs(parameters):
-                    stage.require(dataset)
+                require_inputs(dataset, name, protocol)
                 ready.append(name)
             except NedError as error:
                 if methods:
@@ -73,6 +72,18 @@ def evaluate_methods(
             if split == "test":
                 evaluation.file = _write_results(dataset, protocol)
     return evaluation
+
+
+def require_inputs(dataset: Dataset, name: str, protocol: str) -> None:
+    method = method_named(name)
+    require_extra("model", *method.modules)
+    if method.needs_corpus and SAMPLES.parameters(dataset).no_corpus:
+        raise NedError(
+            f"{name} reads the corpus, and this release was built with --no-corpus. "
+            f"Run {dataset.command('generate-samples')} and {dataset.command('release')} without it."
+        )
+    for stage in ranking_stage(name, protocol).needs(default_ranking(dataset)):
+        stage.require(dataset)
 
 
 def materials_for(dataset: Dataset, ned: Release, name: str, parameters: RankParameters) -> Materials:
