@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ned_builder.cli.options import Command, Place, pass_dataset, worker_options
-from ned_builder.cli.participation import participation_options, run_participation
 from ned_builder.cli.printing import print_summary, print_table
 from ned_builder.cli.results import print_counts, print_evaluation, print_results, print_skipped
 from ned_builder.methods import registry
@@ -17,6 +16,7 @@ if TYPE_CHECKING:
     from ned_builder.project.folder import Dataset
     from ned_builder.runner.workers import Workers
 
+A_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 protocol_option = click.option(
     "--protocol",
     type=click.Choice(["strict", "paper"]),
@@ -123,7 +123,7 @@ def baseline_options(command: Command) -> Command:
 @click.option("--pool", metavar="members|N", help="Rank only the members, or those and N other candidates.")
 @click.option(
     "--predictions",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    type=A_FILE,
     help="Score these rankings: JSON, JSON Lines, a TREC run, CSV or TSV.",
 )
 @click.option(
@@ -132,7 +132,18 @@ def baseline_options(command: Command) -> Command:
     metavar="PATH",
     help="The release that --predictions are for; no project folder is needed.  [default: the dataset's]",
 )
-@participation_options
+@click.option(
+    "--task",
+    type=click.Choice(["expansion", "participation"]),
+    default="expansion",
+    show_default=True,
+    help="participation: given all but one entity of an event, find the last.",
+)
+@click.option(
+    "--events",
+    type=A_FILE,
+    help="The events for participation, as a table or JSON.  [default: sentences of held-out documents]",
+)
 @click.option(
     "--vectors",
     type=click.Choice([registry.ENCODER, *registry.CORPUS_VECTORS]),
@@ -158,6 +169,8 @@ def evaluate(
     elif release:
         raise click.UsageError("--release goes with --predictions FILE. Methods run in a project folder.")
     elif participation:
+        from ned_builder.cli.participation import run_participation
+
         del options["language_model"]
         run_participation(place.dataset(), methods, vectors, events, as_json, **options)
     else:

@@ -2,7 +2,6 @@
 
 import hashlib
 import sys
-from collections.abc import Collection
 from pathlib import Path
 
 import numpy as np
@@ -33,15 +32,11 @@ def embed(dataset: Dataset, parameters: EmbedParameters, workers: Workers) -> Su
     )
 
 
-def vectors_without(
-    dataset: Dataset, names: pd.Index, documents: Collection[int], workers: Workers
+def vectors_of(
+    dataset: Dataset, parameters: EmbedParameters, contexts: pd.DataFrame, names: pd.Index, workers: Workers
 ) -> np.ndarray:
-    """A vector for each name, made as `embed` last made them but from no sentence of these documents."""
-    parameters, ned = VECTORS.parameters(dataset), load(dataset.build / "release")
-    embedder, contexts = _Embedder(dataset, parameters, workers), ned.read_contexts(names)
-    sentences = ned.read_sentences(contexts["sentence_id"])
-    allowed = contexts["sentence_id"].isin(sentences["sentence_id"][~sentences["doc_id"].isin(documents)])
-    contexts = contexts[allowed].groupby("name").head(parameters.contexts)
+    """A vector for each name, from these contexts (name, text, start, end) instead of the release's."""
+    embedder = _Embedder(dataset, parameters, workers)
     return np.vstack(list(embedder.cache.vectors(embedder.cached(contexts, names))))
 
 
