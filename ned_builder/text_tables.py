@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import warnings
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -18,6 +19,10 @@ MAX_CELLS = 50_000_000
 MAX_ROWS_ABOVE_HEADER = 50
 SAMPLED_ROWS = 200
 SEPARATORS = ",;\t|"
+_LIMITS = (
+    f"a table may have {MAX_ROWS:,} rows, {MAX_COLUMNS:,} columns and {MAX_CELLS:,} cells. "
+    "Delete what lies beyond the data, or split it."
+)
 
 Record = list[str]
 
@@ -91,7 +96,8 @@ def parse_table(
 ) -> TextTable:
     keys = {header_key(heading) for heading in headings}
     if content.startswith(b"PK\x03\x04"):
-        table = _parse_workbook(path, content, keys, text_cell)
+        with warnings.catch_warnings(action="ignore"):  # openpyxl warns of styles, which are not read.
+            table = _parse_workbook(path, content, keys, text_cell)
     else:
         table = _parse_csv(path, decode(content), keys)
     if not any("".join(record).strip() for record in table.records):
@@ -102,18 +108,16 @@ def parse_table(
 def _parse_workbook(path: Path, content: bytes, keys: set[str], text_cell: Callable[[str], str]) -> TextTable:
     from ned_builder.workbooks import worksheets
 
-    tabs = [_within_limits(path, rows) for rows in worksheets(path, content, text_cell)]
-    tabs.sort(key=lambda tab: (_find_header(tab, keys)[0][0], bool(tab)), reverse=True)
-    records = tabs[0] if tabs else []
-    if (
-        len(tabs) > 1
-        and tabs[1] != records
-        and _find_header(tabs[1], keys)[0][0] == _find_header(records, keys)[0][0] > 1
-    ):
-        raise NedError(f"{path} has two worksheets that could be the table. Delete the one that is not.")
-    width = max(map(len, records), default=0)
-    records = [record + [""] * (width - len(record)) for record in records]
-    return TextTable(path, records, _find_header(records, keys)[1], None)
+    tabs = [(list(islice(rows, SAMPLED_ROWS)), rows) for rows in worksheets(path, content, text_cell)]
+    fits = [(_find_header(start, keys)[0][0], any(start)) for start, _ in tabs]
+    if not tabs or (max(fits)[0] > 1 and fits.count(max(fits)) > 1):
+        raise NedError(f"{path} has two worksheets that could be the table, or none. Keep exactly one.")
+    rows = chain(*tabs[fits.index(max(fits))])
+    records = _within_limits(path, rows)
+    header_index = _find_header(records, keys)[1]
+    if records:  # A cell under no heading is in a column all the same.
+        records[header_index] += [""] * (max(map(len, records)) - len(records[header_index]))
+    return TextTable(path, records, header_index, None)
 
 
 def _parse_csv(path: Path, text: str, keys: set[str]) -> TextTable:
@@ -126,6 +130,8 @@ def _parse_csv(path: Path, text: str, keys: set[str]) -> TextTable:
     }
     # A bar also separates the values in one cell, so only headings can vouch for it.
     separator = max(SEPARATORS, key=lambda mark: found[mark][0] if mark != "|" else (found[mark][0][0], 0, 0))
+    if text.count(separator) > MAX_CELLS:
+        raise NedError(f"{path}: {_LIMITS}")
     lines, header_index = io.StringIO(text, None), found[separator][1]
     title = islice(_reader(lines, separator), header_index)
     records = _within_limits(path, chain(title, _reader(lines, separator, strict=True)))
@@ -161,10 +167,7 @@ def _within_limits(path: Path, rows: Iterable[Record]) -> list[Record]:
             records.append(record)
             widest = max(widest, len(record))
             if widest > MAX_COLUMNS or len(records) > MAX_ROWS or widest * len(records) > MAX_CELLS:
-                raise NedError(
-                    f"{path}, row {len(records)}: a table may have {MAX_ROWS:,} rows, {MAX_COLUMNS:,} "
-                    f"columns and {MAX_CELLS:,} cells. Delete what lies beyond the data, or split it."
-                )
+                raise NedError(f"{path}, row {len(records)}: {_LIMITS}")
     except csv.Error:
         raise NedError(
             f"{path}, row {len(records) + 1}: a quotation mark is not closed at the end of its cell, or the "

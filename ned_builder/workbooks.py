@@ -1,11 +1,12 @@
 """The cells of an XLSX workbook, as text."""
 
 import io
-import warnings
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import datetime, time
+from itertools import repeat
+from operator import is_not
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ from ned_builder.errors import NedError
 MAX_UNPACKED_BYTES = 400_000_000
 MAX_EXPANSION = 200
 MAX_WORKSHEETS = 100
+MAX_FORMATTED_CELLS = 20_000_000
 
 
 def worksheets(path: Path, content: bytes, text_cell: Callable[[str], str]) -> Iterator[Iterator[list[str]]]:
@@ -43,11 +45,18 @@ def _require_modest_size(path: Path, content: bytes) -> None:
 def _rows(path: Path, tab: Any, text_cell: Callable[[str], str]) -> Iterator[list[str]]:
     with _refusing_damage(path):
         tab.reset_dimensions()  # Some programs state a wrong size, which would cut rows off.
+        cells = 0
         for values in tab.iter_rows(values_only=True):
-            record = [text_cell(value) if isinstance(value, str) else _as_text(value) for value in values]
-            while record and not record[-1]:
-                record.pop()
-            yield record
+            if (cells := cells + len(values)) > MAX_FORMATTED_CELLS:
+                raise NedError(
+                    f"{path} has over {MAX_FORMATTED_CELLS:,} cells, empty or not. Save it as CSV."
+                )
+            # One formatted cell far to the right pads its row with thousands of empty ones.
+            used = bytes(map(is_not, values, repeat(None))).rstrip(b"\0")
+            yield [
+                text_cell(value) if isinstance(value, str) else _as_text(value)
+                for value in values[: len(used)]
+            ]
 
 
 def _as_text(value: object) -> str:
@@ -66,8 +75,7 @@ def _as_text(value: object) -> str:
 @contextmanager
 def _refusing_damage(path: Path) -> Iterator[None]:
     try:
-        with warnings.catch_warnings(action="ignore"):  # They are about styles, which are not read.
-            yield
+        yield
     except (NedError, MemoryError):
         raise
     except Exception as error:  # openpyxl lets through whatever its ZIP and XML readers raise.

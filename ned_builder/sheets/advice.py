@@ -16,6 +16,7 @@ NEARLY_ALWAYS = 0.95
 FEWEST_ROWS = 20
 # Every value is compared with this many of the commonest, which keeps the time linear.
 COMPARED_VALUES = 300
+COMPARED_ATTRIBUTES = 40
 SHORTEST_WITH_TYPO = 5
 
 
@@ -41,7 +42,7 @@ def weak_attributes(parsed: ParsedSheet) -> Iterator[Problem]:
                 f"{' | '.join(values or ()) or 'n/a'!r}, so it will give few classes."
             )
             yield Problem(message, parsed.sheet.path, column=column, is_error=False)
-    for one, other in combinations(varied, 2):
+    for one, other in combinations(varied[:COMPARED_ATTRIBUTES], 2):
         yield from _dependence(parsed, one, other)
 
 

@@ -1,11 +1,13 @@
 """What the text of a cell means."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
+from functools import cache
 
 from ned_builder.errors import did_you_mean
 from ned_builder.project.schema import ENTITY_COLUMN, NO, NOT_APPLICABLE, SEPARATOR, UNSURE, YES, Attribute
-from ned_builder.sheets.spreadsheet_text import damage, tidy
+from ned_builder.sheets.spreadsheet_text import damage, straightened, tidy
 
 # Spreadsheets save TRUE and FALSE in the language of their menus.
 _BOOLEANS = {
@@ -21,8 +23,9 @@ class BadCell(ValueError):
 
 
 def value_key(value: str) -> str:
-    """What spellings of one value share. They may differ in case and spacing, or as 3 and 3.0 do."""
-    return re.sub(r"^(-?\d+)\.00?$", r"\1", "".join(value.split()).casefold())
+    """What spellings of one value share: they may differ in case, spacing, a full stop, or as 3 and 3.0."""
+    key = "".join(straightened(unicodedata.normalize("NFKC", value)).split()).casefold()
+    return re.sub(r"^(-?\d+)\.00?$", r"\1", key).removesuffix(".") if "." in key[1:] else key
 
 
 def split_cell(cell: str) -> list[str]:
@@ -88,9 +91,9 @@ def cell_key(attribute: Attribute, cell: str) -> frozenset[str]:
 
 
 def is_excluded(cell: str) -> bool:
-    """Anything but a blank or a "no" excludes a row, so that the cell can give the reason."""
+    """Any word but a "no" excludes a row, so that the cell can give the reason."""
     key = value_key(tidy(cell))
-    return bool(key) and _BOOLEANS.get(key) != NO
+    return key not in ("", "-", UNSURE, NOT_APPLICABLE) and _BOOLEANS.get(key) != NO
 
 
 def _read_value(attribute: Attribute, text: str) -> str:
@@ -99,12 +102,17 @@ def _read_value(attribute: Attribute, text: str) -> str:
     if not attribute.vocabulary:
         return text
     key = value_key(text)
-    spellings = {value_key(tidy(value)): value for value in attribute.vocabulary}
+    spellings = _spellings(attribute.vocabulary)
     if value := spellings.get(key) or spellings.get(_BOOLEANS.get(key, "")):
         return value
     allowed = (*attribute.vocabulary, NOT_APPLICABLE)
     remedy = did_you_mean(text[:200], allowed) or f" Write one of: {', '.join(allowed)}, or ? if unsure."
     raise BadCell(f"{text!r:.200} is not a value of this attribute.{remedy}")
+
+
+@cache
+def _spellings(vocabulary: tuple[str, ...]) -> dict[str, str]:
+    return {value_key(tidy(value)): value for value in vocabulary}
 
 
 def _read_year(text: str) -> str:

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import filterfalse
 
 from ned_builder.project.schema import ENTITY_COLUMN, YES
 from ned_builder.sheets.cells import cell_fault, is_excluded, same_cell
-from ned_builder.sheets.copies import FILLED_FROM, ROW_ID, CopyRow, parse_row_id
+from ned_builder.sheets.copies import ROW_ID, CopyRow, is_copy_column, parse_row_id
 from ned_builder.sheets.problems import Problem
 from ned_builder.sheets.returns import Return
 from ned_builder.sheets.spreadsheet_text import is_conversion, lost_letters
-from ned_builder.sheets.validation import misspelt_columns
+from ned_builder.sheets.validation import layout_errors
 from ned_builder.text_tables import header_key
 
 # A file that lacks over half of its rows, and more than this many, is taken for a part of the copy.
@@ -28,6 +29,10 @@ class Change:
     doubtful: bool = False
     deletes_row: bool = False
 
+    @property
+    def row(self) -> CopyRow:
+        return self.returned.copy.rows[self.entity]
+
 
 @dataclass
 class Changes:
@@ -39,24 +44,19 @@ class Changes:
 def find_changes(returned: Return) -> Changes:
     """Compare a file with its copy's record, and enter the changes in that record."""
     sheet, copy, sender = returned.sheet, returned.copy, returned.sender
-    found = Changes(errors=[*sheet.faults, *misspelt_columns(sheet)])
+    found = Changes(errors=layout_errors(sheet, copy.rows))
     names = _names_in_record(returned)
-    columns = [
-        column for column in sheet.columns if header_key(column) not in map(header_key, (ROW_ID, FILLED_FROM))
-    ]
-    for name, entity in names.items():
-        row = copy.rows.get(entity) or copy.rows.setdefault(entity, CopyRow())
-        for column in columns:
-            before, after = row.versions(sender, column)[-1], sheet.text(name, column)
+    rows = [copy.rows.get(entity) or copy.rows.setdefault(entity, CopyRow()) for entity in names.values()]
+    for column in filterfalse(is_copy_column, sheet.columns):
+        for name, row, after in zip(names, rows, sheet.texts(column), strict=True):
+            before = row.latest(sender, column)
             if before != after and not same_cell(sheet.schema.attributes.get(column), before, after):
-                _judge(Change(returned, entity, column, before, after), name, found)
+                _judge(Change(returned, names[name], column, before, after), name, found)
     if copy.batch:
         found.cells += _deletions(returned, set(names.values()), found)
     _doubt_if_older(returned, found.cells)
     for change in found.cells:
-        copy.rows[change.entity].returned.setdefault(sender, {}).setdefault(change.column, []).append(
-            change.after
-        )
+        change.row.returned.setdefault(sender, {}).setdefault(change.column, []).append(change.after)
     copy.senders = sorted({*copy.senders, sender})
     copy.checksums = sorted({*copy.checksums, returned.checksum})
     return found
@@ -97,7 +97,7 @@ def _deletions(returned: Return, present: set[str], found: Changes) -> Iterator[
     """A row deleted from a copy is excluded in the sheet, which loses nobody's values."""
     sender = returned.sender
     had = {name: row for name, row in returned.copy.rows.items() if row.number or sender in row.returned}
-    before = {name: row.versions(sender, "exclude")[-1] for name, row in had.items() if name not in present}
+    before = {name: row.latest(sender, "exclude") for name, row in had.items() if name not in present}
     deleted = [name for name, mark in before.items() if not is_excluded(mark)]
     if len(deleted) > max(len(had) / 2, MOST_DELETIONS_BY_HAND):
         message = (
@@ -116,9 +116,8 @@ def _doubt_if_older(returned: Return, changes: list[Change]) -> None:
     attributes = returned.sheet.schema.attributes
     second_thoughts, goes_back = [], False
     for change in changes:
-        row = returned.copy.rows[change.entity]
-        earlier = row.versions(returned.sender, change.column)[:-1]
-        lacks_added_row = change.deletes_row and not row.number
+        earlier = change.row.versions(returned.sender, change.column)[:-1]
+        lacks_added_row = change.deletes_row and not change.row.number
         if earlier or lacks_added_row:
             second_thoughts.append(change)
             attribute = attributes.get(change.column)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from ned_builder.project.folder import Dataset
 from ned_builder.project.schema import UNSURE
 from ned_builder.sheets.advice import doubtful_values, weak_attributes
+from ned_builder.sheets.bulk import in_bulk
 from ned_builder.sheets.conflicts import conflicts_path
 from ned_builder.sheets.members import parse_sheets
 from ned_builder.sheets.problems import Problem, in_reading_order
@@ -36,6 +37,7 @@ class Report:
     notes: list[Problem]
 
 
+@in_bulk()
 def check_sheets(dataset: Dataset, classes: Sequence[str] = ()) -> Report:
     """Check some classes, or all of the dataset's. Names are compared with all its sheets either way."""
     chosen = list(dict.fromkeys(classes or dataset.classes))
@@ -44,7 +46,7 @@ def check_sheets(dataset: Dataset, classes: Sequence[str] = ()) -> Report:
     entities = [parsed.sheet.rows for parsed in sheets.values()]
     sheets = {name: sheets[name] for name in chosen if name in sheets}
     for name, parsed in sheets.items():
-        problems += [*doubtful_values(parsed, entities), *_open_conflicts(dataset, name)]
+        problems += [*doubtful_values(parsed, entities), *_waiting_work(dataset, name)]
     problems = in_reading_order(problems)
     return Report(
         {name: len(parsed.names) for name, parsed in sheets.items()},
@@ -55,11 +57,16 @@ def check_sheets(dataset: Dataset, classes: Sequence[str] = ()) -> Report:
     )
 
 
-def _open_conflicts(dataset: Dataset, coarse_class: str) -> Iterator[Problem]:
+def _waiting_work(dataset: Dataset, coarse_class: str) -> Iterator[Problem]:
     if (path := conflicts_path(dataset.project, coarse_class)).exists():
         command = dataset.command(f"sheets resolve {coarse_class}")
         yield Problem(
             f"these conflicts are open. Fill in their decisions, then run {command}.", path, is_error=False
+        )
+    if (path := dataset.project.sheet_path(coarse_class).with_suffix(".xlsx")).exists():
+        command = dataset.command(f"sheets import {path}")
+        yield Problem(
+            f"only the CSV file is read. To take edits from this one, run {command}.", path, is_error=False
         )
 
 

@@ -8,12 +8,17 @@ from typing import Any
 
 from ned_builder.files import write_text
 from ned_builder.project.folder import Project, file_name
-from ned_builder.sheets.stored import read_stored, stored_text, text
+from ned_builder.sheets.stored import read_stored, require_text, stored_text
+from ned_builder.text_tables import header_key
 
 # Columns that a copy has and a sheet has not.
 ROW_ID, FILLED_FROM = "row_id", "filled_from"
 
 _ROW_ID = re.compile(r"(r[0-9a-f]{8})-(\d{1,9})")
+
+
+def is_copy_column(column: str) -> bool:
+    return header_key(column) in (header_key(ROW_ID), header_key(FILLED_FROM))
 
 
 def new_id() -> str:
@@ -34,6 +39,9 @@ class CopyRow:
     given: dict[str, str] = field(default_factory=dict)
     withheld: dict[str, str] = field(default_factory=dict)
     returned: dict[str, dict[str, list[str]]] = field(default_factory=dict)
+
+    def latest(self, sender: str, column: str) -> str:
+        return self.versions(sender, column)[-1] if self.returned else self.given.get(column, "")
 
     def versions(self, sender: str, column: str) -> list[str]:
         """A cell as it was handed out, then after each change that came back."""
@@ -82,15 +90,14 @@ def list_copies(project: Project) -> list[Copy]:
 
 
 def _head_from_json(line: Any) -> dict[str, Any]:
-    return {key: [*map(text, line[key])] if kind is list else kind(line[key]) for key, kind in _HEAD.items()}
+    head = {key: kind(line[key]) for key, kind in _HEAD.items()}
+    require_text(head["senders"], head["checksums"])
+    return head
 
 
 def _row_from_json(line: Any) -> tuple[str, CopyRow]:
-    given, withheld = (
-        {column: text(cell) for column, cell in line.get(key, {}).items()} for key in ("given", "withheld")
-    )
-    returned = {
-        sender: {column: [*map(text, cells)] for column, cells in changes.items()}
-        for sender, changes in line.get("returned", {}).items()
-    }
-    return text(line["entity"]), CopyRow(int(line.get("number", 0)), given, withheld, returned)
+    name, row = line.pop("entity"), CopyRow(**line)
+    row.number = int(row.number)
+    changes = (cells for sent in row.returned.values() for cells in sent.values())
+    require_text([name], row.given.values(), row.withheld.values(), *changes)
+    return name, row

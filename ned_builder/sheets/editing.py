@@ -7,7 +7,7 @@ from functools import cached_property
 
 from ned_builder.candidates.matching import loose_key
 from ned_builder.errors import NedError
-from ned_builder.files import write_text
+from ned_builder.files import file_sha256, write_bytes, write_text
 from ned_builder.project.folder import Project
 from ned_builder.project.schema import ENTITY_COLUMN
 from ned_builder.runner.lock import locked
@@ -17,7 +17,7 @@ from ned_builder.sheets.problems import raise_errors
 from ned_builder.sheets.saving import save, settle
 from ned_builder.sheets.sheet import MAX_NAME_LENGTH, Sheet
 from ned_builder.sheets.spreadsheet_text import guard, tidy
-from ned_builder.sheets.validation import converted_names, misspelt_columns
+from ned_builder.sheets.validation import converted_names, layout_errors
 from ned_builder.text_tables import table_bytes
 
 
@@ -130,6 +130,8 @@ class SheetEditor:
         if attribute := self.schema.attributes.get(column):
             filling = filling._replace(value=standard_cell(attribute, guard(filling.value)))
             self.history.rows[name].cells[column] = filling
+        elif column in ("page", "aliases", "source"):
+            setattr(self.history.rows[name], column, filling.value)
         self.sheet.set_cell(name, column, filling.value)
 
     @cached_property
@@ -156,18 +158,20 @@ def editing(project: Project, coarse_class: str) -> Iterator[SheetEditor]:
         as_read = table_bytes(path) if path.exists() else None
         if as_read is None:
             sheet, before = Sheet.empty(path, schema), History({})
+            if history.exists():  # A deleted sheet starts afresh, but this may be all that is left of it.
+                kept = project.history / f"{coarse_class}.deleted" / f"{file_sha256(history)[:8]}.jsonl"
+                write_bytes(kept, history.read_bytes())
         else:
             sheet, before = Sheet.read(path, schema, as_read), History.read(project, coarse_class)
         if sheet.table.separator is None:
             raise NedError(f"{path} is a workbook under a CSV file's name. Save it as CSV UTF-8.")
         raise_errors(
-            [*sheet.faults, *misspelt_columns(sheet), *converted_names(sheet, before)],
+            [*layout_errors(sheet, before.rows), *converted_names(sheet, before)],
             "The sheet was left as it is",
         )
         unchanged = None if as_read is None else sheet.table.to_csv()
         editor = SheetEditor(sheet, before)
         yield editor
-        editor.history.catch_up(sheet)
         content, history_text = sheet.table.to_csv(), editor.history.to_text()
         if content != unchanged:
             save(path, as_read, content, history, history_text)

@@ -12,13 +12,14 @@ from ned_builder.files import file_sha256, write_bytes
 from ned_builder.project.folder import Dataset
 from ned_builder.project.schema import ENTITY_COLUMN
 from ned_builder.runner.summary import Summary
-from ned_builder.sheets.copies import FILLED_FROM, ROW_ID, Copy, CopyRow, list_copies, new_id
+from ned_builder.sheets.bulk import in_bulk
+from ned_builder.sheets.copies import FILLED_FROM, ROW_ID, Copy, CopyRow, is_copy_column, list_copies, new_id
 from ned_builder.sheets.editing import SheetEditor, editing
 from ned_builder.sheets.members import existing_sheet
 from ned_builder.sheets.saving import require_closed
 from ned_builder.sheets.sharing import Sharing
 from ned_builder.sheets.spreadsheet_text import guard
-from ned_builder.text_tables import Record, TextTable, header_key
+from ned_builder.text_tables import Record, TextTable
 
 FORMATS = ("xlsx", "csv")
 DEFAULT_FOLDER = "handouts"
@@ -33,6 +34,7 @@ class _Handout:
     content: bytes
 
 
+@in_bulk()
 def export_sheets(
     dataset: Dataset,
     classes: Sequence[str] = (),
@@ -115,25 +117,21 @@ def _hand_out(editor: SheetEditor, copy: Copy, names: list[str], path: Path, api
 
 def _records(editor: SheetEditor, copy: Copy, names: list[str]) -> list[Record]:
     """The copy's header and rows, which are also entered in its record."""
-    sheet, attributes = editor.sheet, editor.schema.attributes
-    own = {header_key(ROW_ID), header_key(FILLED_FROM)}
-    columns = [
-        column
-        for column in dict.fromkeys((ENTITY_COLUMN, *sheet.columns, "exclude", "notes"))
-        if column in (*SHOWN_WHEN_BLIND, *attributes, "notes")
-        or not (copy.blind or header_key(column) in own)
-    ]
-    evidence = [] if copy.blind else [_evidence(editor, name) for name in names]
-    records = [[*columns, *([FILLED_FROM] if any(evidence) else []), ROW_ID]]
-    has_evidence = FILLED_FROM in records[0]
-    for number, name in enumerate(names, 1):
-        row = copy.rows[name] = CopyRow(number)
-        for column in columns:
-            if cell := sheet.text(name, column):
-                (row.withheld if copy.blind and column not in SHOWN_WHEN_BLIND else row.given)[column] = cell
-        extra = [evidence[number - 1]] if has_evidence else []
-        records.append([*(row.given.get(column, "") for column in columns), *extra, f"{copy.id}-{number}"])
-    return records
+    copy.rows = {name: CopyRow(number) for number, name in enumerate(names, 1)}
+    columns: dict[str, list[str]] = {}
+    for column in dict.fromkeys((ENTITY_COLUMN, *editor.sheet.columns, "exclude", "notes")):
+        hidden = copy.blind and column not in SHOWN_WHEN_BLIND
+        if is_copy_column(column) or (hidden and column not in (*editor.schema.attributes, "notes")):
+            continue
+        cells = dict(zip(editor.sheet.rows, editor.sheet.texts(column), strict=True))
+        for name, row in copy.rows.items():
+            if cells[name]:
+                (row.withheld if hidden else row.given)[column] = cells[name]
+        columns[column] = ["" if hidden else cells[name] for name in names]
+    if not copy.blind and any(evidence := [_evidence(editor, name) for name in names]):
+        columns[FILLED_FROM] = evidence
+    columns[ROW_ID] = [f"{copy.id}-{row.number}" for row in copy.rows.values()]
+    return [list(columns), *map(list, zip(*columns.values(), strict=True))]
 
 
 def _evidence(editor: SheetEditor, name: str) -> str:

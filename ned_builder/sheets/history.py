@@ -9,7 +9,7 @@ from ned_builder.project.schema import Attribute
 from ned_builder.sheets.cells import same_cell, split_cell
 from ned_builder.sheets.saving import current_history
 from ned_builder.sheets.sheet import Sheet
-from ned_builder.sheets.stored import read_stored, stored_text, text
+from ned_builder.sheets.stored import read_stored, require_text, stored_text
 
 EDITED = "edited"
 
@@ -94,27 +94,24 @@ class History:
     def catch_up(self, sheet: Sheet) -> None:
         """Take note of what people did to the sheet since a command last saw it."""
         self.follow_renames(sheet)
-        attributes = [
-            (column, attribute)
-            for column, attribute in sheet.schema.attributes.items()
-            if column in sheet.columns
-        ]
-        for name in sheet.rows:
-            row = self.rows.get(name) or self.rows.setdefault(name, RowHistory())
-            source = sheet.cell(name, "source")
-            for column, attribute in attributes:
-                cell, filling = sheet.cell(name, column), row.cells.get(column)
+        rows = [self.rows.get(name) or self.rows.setdefault(name, RowHistory()) for name in sheet.rows]
+        sources = sheet.texts("source")
+        for column in sheet.schema.attributes.keys() & sheet.columns.keys():
+            attribute = sheet.schema.attributes[column]
+            for row, cell, source in zip(rows, sheet.texts(column), sources, strict=True):
+                filling = row.cells.get(column)
                 if not same_cell(attribute, filling.value if filling else "", cell):
                     row.cells[column] = Filling(cell, row.origin(column, attribute, cell, source))
-            row.page, row.aliases = sheet.cell(name, "page"), sheet.cell(name, "aliases")
-            row.source, row.renamed_to = source, ""
+        for row, page, aliases, source in zip(
+            rows, sheet.texts("page"), sheet.texts("aliases"), sources, strict=True
+        ):
+            row.page, row.aliases, row.source, row.renamed_to = page, aliases, source, ""
 
 
 def _from_json(line: Any) -> tuple[str, RowHistory]:
-    cells = {column: Filling(*map(text, filling)) for column, filling in line.get("cells", {}).items()}
-    return text(line["entity"]), RowHistory(
-        **{key: text(line[key]) for key in _TEXT_FIELDS if key in line}, cells=cells
-    )
+    name, cells = line.pop("entity"), line.pop("cells", {})
+    require_text([name], line.values(), *cells.values())
+    return name, RowHistory(**line, cells={column: Filling(*filling) for column, filling in cells.items()})
 
 
 def _to_json(name: str, row: RowHistory) -> dict[str, Any]:

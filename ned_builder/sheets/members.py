@@ -8,6 +8,7 @@ from pathlib import Path
 from ned_builder.errors import NedError
 from ned_builder.project.folder import Dataset
 from ned_builder.project.schema import Schema
+from ned_builder.sheets.bulk import in_bulk
 from ned_builder.sheets.clashes import find_clashes
 from ned_builder.sheets.history import History, RowHistory
 from ned_builder.sheets.problems import Problem, raise_errors
@@ -33,11 +34,12 @@ class CoarseClass:
     members: list[Member]
 
 
+@in_bulk()
 def load_classes(dataset: Dataset) -> list[CoarseClass]:
     """Read every sheet of a dataset, or raise one error that lists all their faults. Nothing is written."""
     sheets, problems = parse_sheets(dataset, dataset.classes)
     raise_errors(problems, "The sheets cannot be used")
-    aliases = defaultdict(set)
+    aliases: dict[str, set[str]] = defaultdict(set)
     for parsed in sheets.values():
         for name, own in zip(parsed.names, parsed.aliases, strict=True):
             aliases[name].update(own)

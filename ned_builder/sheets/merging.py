@@ -8,10 +8,12 @@ from ned_builder.project.folder import Dataset, Project
 from ned_builder.runner.lock import locked
 from ned_builder.runner.summary import Summary
 from ned_builder.sheets.agreement import Agreement, agreements
+from ned_builder.sheets.bulk import in_bulk
 from ned_builder.sheets.changes import Change, find_changes
 from ned_builder.sheets.conflicts import Conflicts, conflicts_path
 from ned_builder.sheets.copies import Copy, copy_path, list_copies
 from ned_builder.sheets.editing import editing
+from ned_builder.sheets.members import existing_sheet
 from ned_builder.sheets.problems import raise_errors
 from ned_builder.sheets.returns import read_returns
 from ned_builder.sheets.three_way import ThreeWayMerge
@@ -24,6 +26,7 @@ class Merged:
     open_conflicts: int = 0
 
 
+@in_bulk()
 def merge_files(dataset: Dataset, paths: Sequence[Path], coarse_class: str | None = None) -> Merged:
     """Merge copies, or other tables, into their sheets. An error in any file stops it before it writes."""
     project, merged = dataset.project, Merged()
@@ -58,6 +61,8 @@ def _merge_class(
 ) -> None:
     """Conflicts are saved first and the copies' records last, so that after a kill a rerun does the rest."""
     project = dataset.project
+    if any(copy.batch for copy in copies):
+        existing_sheet(dataset, coarse_class)
     with editing(project, coarse_class) as editor:
         conflicts = Conflicts(conflicts_path(project, coarse_class))
         ThreeWayMerge(editor, conflicts, merged.summary).apply(changes)

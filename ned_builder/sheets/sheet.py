@@ -1,6 +1,6 @@
 """A class's sheet: a table with one row for each entity, whose columns are known by their standard names."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from difflib import get_close_matches
 from pathlib import Path
 
@@ -13,9 +13,17 @@ from ned_builder.text_tables import Record, TextTable, header_key, parse_table, 
 MAX_NAME_LENGTH = 300
 
 
+def standard_columns(schema: Schema) -> list[str]:
+    return [ENTITY_COLUMN, *schema.attributes, *OPTIONAL_COLUMNS]
+
+
 def keep_as_text(cell: str) -> str:
     """A workbook's text cell as a CSV sheet would hold it."""
     return guard(unguard(cell))
+
+
+def _as_typed(cell: str) -> str:
+    return cell and unguard(cell.strip())
 
 
 class Sheet:
@@ -31,13 +39,12 @@ class Sheet:
 
     @classmethod
     def read(cls, path: Path, schema: Schema, content: bytes | None = None) -> "Sheet":
-        headings = (ENTITY_COLUMN, *schema.attributes, *OPTIONAL_COLUMNS)
         content = table_bytes(path) if content is None else content
-        return cls(parse_table(path, content, headings, keep_as_text), schema)
+        return cls(parse_table(path, content, standard_columns(schema), keep_as_text), schema)
 
     @classmethod
     def empty(cls, path: Path, schema: Schema) -> "Sheet":
-        return cls(TextTable(path, [[ENTITY_COLUMN, *schema.attributes, *OPTIONAL_COLUMNS]], 0), schema)
+        return cls(TextTable(path, [standard_columns(schema)], 0), schema)
 
     def cell(self, name: str, column: str) -> str:
         """A cell's tidied text; blank if the sheet has no such column."""
@@ -45,9 +52,18 @@ class Sheet:
 
     def text(self, name: str, column: str) -> str:
         """Like `cell`, but notes and a person's own columns keep their line breaks and spacing."""
-        if column in self.schema.attributes or column == ENTITY_COLUMN or column not in self.columns:
-            return self.cell(name, column)
-        return unguard(self.rows[name][self.columns[column]].strip())
+        return self._cleaner(column)(self.rows[name][self.columns[column]]) if column in self.columns else ""
+
+    def texts(self, column: str) -> list[str]:
+        """The `text` of each row."""
+        return list(map(self._cleaner(column), self.raw_column(column)))
+
+    def _cleaner(self, column: str) -> Callable[[str], str]:
+        return (
+            tidy
+            if column in (ENTITY_COLUMN, "aliases", "page", "source") or column in self.schema.attributes
+            else _as_typed
+        )
 
     def raw_column(self, column: str) -> list[str]:
         position = self.columns.get(column)
@@ -80,19 +96,17 @@ class Sheet:
 
     def misspelt_columns(self) -> Iterator[tuple[str, str]]:
         """Each of a person's own columns that seems meant as a missing standard one, with that one."""
-        standard = (*self.schema.attributes, *OPTIONAL_COLUMNS)
-        own = {
-            header_key(column): column for column in self.columns if column not in (ENTITY_COLUMN, *standard)
-        }
-        for column in standard:
+        standard = standard_columns(self.schema)
+        own = {header_key(column): column for column in self.columns if column not in standard}
+        # Only these columns change the samples; "age" beside no `page` is no slip.
+        for column in (*self.schema.attributes, "aliases", "exclude"):
             if column not in self.columns:
                 for key in get_close_matches(header_key(column), own, n=1, cutoff=0.8):
                     yield own[key], column
 
     def _find_columns(self) -> dict[str, int]:
         table = self.table
-        standard = (ENTITY_COLUMN, *self.schema.attributes, *OPTIONAL_COLUMNS)
-        names = {table.column(name): name for name in standard}
+        names = {table.column(name): name for name in standard_columns(self.schema)}
         if ENTITY_COLUMN not in names.values():
             raise NedError(
                 f"{self.path}, row {table.header_index + 1}: no column is called {ENTITY_COLUMN!r} "

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 _MONTH = (
     "(?:january|february|march|april|june|july|august|september|october|november|december"
@@ -23,8 +24,10 @@ _FORMULA_ERROR = re.compile(r"#(?:NAME\?|N/A|(?:VALUE|REF|NUM|NULL|DIV/0|ERROR|S
 _GARBLED = re.compile("\ufffd|â€|[ÂÃÄÅ][\x80-\xbf‚ƒ„†‡ˆ‰‹Œ˜™›œŸ]")
 _NUMBER = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]{1,2})?")
 _INVISIBLE = re.compile("[\0-\x08\x0e-\x1b\x7f\u00ad\u200b\u200e\u200f\u2060\ufeff]")
+_STRAIGHT = str.maketrans("‘’“”–—", "''\"\"--")
 
 
+@lru_cache(maxsize=8192)
 def guard(text: str) -> str:
     """Put an apostrophe before text that a spreadsheet would change. `unguard` takes it off again."""
     bare = text.lstrip("'")
@@ -35,6 +38,7 @@ def unguard(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and guard(cell[1:]) == cell else cell
 
 
+@lru_cache(maxsize=8192)  # Most cells of a column repeat.
 def tidy(cell: str) -> str:
     """A cell's text, without its guard and without differences that nobody can see."""
     if not cell.isprintable():
@@ -42,10 +46,15 @@ def tidy(cell: str) -> str:
     return unguard(unicodedata.normalize("NFC", " ".join(cell.split())))
 
 
+def straightened(text: str) -> str:
+    """Text without the quotation marks and dashes that autocorrection puts in."""
+    return text if text.isascii() else text.translate(_STRAIGHT)
+
+
 def damage(cell: str) -> str | None:
     """Say how a spreadsheet seems to have spoilt a cell, and how to mend it."""
     cell = cell.strip()
-    if _GARBLED.search(cell):
+    if not cell.isascii() and _GARBLED.search(cell):
         return f"{cell!r} was garbled by a wrong encoding. Type it again, and keep the file in UTF-8."
     if _FORMULA_ERROR.fullmatch(cell):
         return f"{cell!r} is what a spreadsheet shows for a failed formula. Type the text again."
@@ -59,7 +68,7 @@ def damage(cell: str) -> str | None:
 
 def is_conversion(text: str, cell: str, is_name: bool) -> bool:
     """Whether a cell that held `text` now holds what a spreadsheet makes of it."""
-    if cell.strip() == remains(text) != text:
+    if cell.strip() == remains(text) != text or (is_name and straightened(tidy(cell)) == text):
         return True
     # Whatever else becomes of such a name, a date's serial number for one, is no new name.
     return is_name and guard(text) != text and bool(damage(cell) or _number(cell) or text.upper() == cell)

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterable
+from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -44,8 +45,6 @@ def read_stored(
     return head, items
 
 
-def text(value: object) -> str:
-    """Refuse anything but text where a stored file should have it."""
-    if not isinstance(value, str):
-        raise TypeError(value)
-    return value
+def require_text(*groups: Iterable[str]) -> None:
+    """Refuse anything but writable text where a stored file should have it."""
+    "".join(chain(*groups)).encode()

@@ -25,68 +25,58 @@ class ThreeWayMerge:
         }
 
     def apply(self, changes: Sequence[Change]) -> None:
-        rows: dict[str, dict[str, list[Change]]] = defaultdict(lambda: defaultdict(list))
-        columns = {header_key(column): column for column in self.sheet.columns}
-        names: dict[tuple[str, bool], str] = {}
-        for change in changes:
-            key = (change.entity, bool(change.returned.copy.rows[change.entity].number))
-            name = names.get(key) or names.setdefault(key, self._row_for(*key, change))
-            # An added row's name is no renaming.
-            if change.column != ENTITY_COLUMN or change.before:
-                rows[name][
-                    columns.setdefault(header_key(change.column) or change.column, change.column)
-                ].append(change)
-        for name, cells in rows.items():
-            self._doubt_deletions(name, cells)
+        for name, cells in self._by_cell(changes).items():
+            for change in cells.get("exclude", ()):
+                # Deleting a row conflicts with anyone else's work on it.
+                change.doubtful |= change.deletes_row and (
+                    len(cells) > 1 or self._edited_unseen(name, change)
+                )
             for column in sorted(cells, key=lambda column: column == ENTITY_COLUMN):  # Renaming comes last.
                 self._merge_cell(name, column, cells[column])
 
-    def _row_for(self, entity: str, was_given: bool, change: Change) -> str:
-        """The name in the sheet of a copy's row, which is added if the sheet has never had it."""
-        editor = self.editor
-        if entity in editor.history.rows:
-            name = editor.history.present_name(entity)
-        elif was_given or (name := editor.owner(entity) or "") == "":
-            name = entity
-            editor.insert_row(name, EDITED)
-            self.summary.wrote["new rows"] += 1
-        if name not in self.sheet.rows and not was_given:
-            self.summary.notes.append(
-                f"{name!r}, in {change.returned.label}, was deleted from the sheet and stays out."
-            )
-        return name
-
-    def _doubt_deletions(self, name: str, cells: dict[str, list[Change]]) -> None:
-        """Deleting a row conflicts with anyone's work on it."""
-        for change in cells.get("exclude", ()):
-            if change.deletes_row:
-                row = change.returned.copy.rows[change.entity]
-                known = {
-                    column: (row.withheld.get(column, ""), *row.versions(change.returned.sender, column))
-                    for column in self.editor.schema.attributes
-                }
-                change.doubtful |= len(cells) > 1 or any(
-                    filling.origin == EDITED
-                    and not any(
-                        same_cell(self.editor.schema.attributes[column], filling.value, seen)
-                        for seen in known[column]
-                    )
-                    for column, filling in self.editor.history.rows[name].cells.items()
-                    if column in known
+    def _by_cell(self, changes: Sequence[Change]) -> dict[str, dict[str, list[Change]]]:
+        """The changes under the names that their rows and columns have in the sheet."""
+        rows: dict[str, dict[str, list[Change]]] = defaultdict(lambda: defaultdict(list))
+        columns = {header_key(column): column for column in self.sheet.columns}
+        for change in changes:
+            name = self._row_for(change)
+            if change.column != ENTITY_COLUMN or change.before:
+                column = columns.setdefault(header_key(change.column) or change.column, change.column)
+                rows[name][column].append(change)
+            elif name not in self.sheet.rows:
+                self.summary.notes.append(
+                    f"{change.returned.label} adds {name!r}, which was deleted and stays out."
                 )
+        return rows
+
+    def _row_for(self, change: Change) -> str:
+        """The name in the sheet of a copy's row, which is added if the sheet has never had it."""
+        if change.entity in self.editor.history.rows:
+            return self.editor.history.present_name(change.entity)
+        if owner := self.editor.owner(change.entity):
+            return owner
+        self.editor.insert_row(change.entity, EDITED)
+        self.summary.wrote["new rows"] += 1
+        return change.entity
+
+    def _edited_unseen(self, name: str, change: Change) -> bool:
+        """Whether the sheet's row holds a person's edit that is newer than the copy."""
+        for column, filling in self.editor.history.rows[name].cells.items():
+            seen = (change.row.withheld.get(column, ""), *change.row.versions(change.returned.sender, column))
+            if filling.origin == EDITED and not any(self._same(column, filling.value, old) for old in seen):
+                return True
+        return False
+
+    def _same(self, column: str, one: str, other: str) -> bool:
+        return same_cell(self.editor.schema.attributes.get(column), one, other)
 
     def _merge_cell(self, name: str, column: str, changes: list[Change]) -> None:
-        attribute, now = self.editor.schema.attributes.get(column), self.editor.last_text(name, column)
-        deleted = name not in self.sheet.rows
-        if (
-            column == "exclude"
-            and (deleted or is_excluded(now))
-            and all(change.deletes_row for change in changes)
-        ):
+        now, deleted = self.editor.last_text(name, column), name not in self.sheet.rows
+        if all(change.deletes_row for change in changes) and (deleted or is_excluded(now)):
             return
         if (name, column) not in self.open:
-            if all(same_cell(attribute, change.after, now) for change in changes):
-                self.summary.read["changes that the sheet has already"] += 1
+            if all(self._same(column, change.after, now) for change in changes):
+                self.summary.dropped["changes that the sheet has already"] += len(changes)
                 return
             value = None if deleted else self._agreed_value(name, column, now, changes)
             if value is not None:
@@ -95,16 +85,13 @@ class ThreeWayMerge:
         self._add_conflict((name, column), DELETED if deleted else now or BLANK, changes)
 
     def _agreed_value(self, name: str, column: str, now: str, changes: list[Change]) -> str | None:
-        attribute, wanted = self.editor.schema.attributes.get(column), changes[0].after
-        if any(change.doubtful for change in changes) or (
-            column == ENTITY_COLUMN and wanted in self.sheet.rows
-        ):
+        wanted = changes[0].after
+        name_is_taken = column == ENTITY_COLUMN and wanted in self.sheet.rows
+        if name_is_taken or any(change.doubtful for change in changes):
             return None
         filling = self.editor.history.rows[name].cells.get(column)
-        if all(
-            same_cell(attribute, change.after, wanted) and self._may_replace(change, now, filling)
-            for change in changes
-        ):
+        unanimous = all(self._same(column, change.after, wanted) for change in changes)
+        if unanimous and all(self._may_replace(change, now, filling) for change in changes):
             return wanted
         return _combined(now, changes) if column in COMBINED_COLUMNS else None
 
@@ -113,15 +100,13 @@ class ThreeWayMerge:
         copy = change.returned.copy
         if filling and filling.by_tool and not copy.blind:
             return True
+        # A table that was never handed out may be older than a person's clearing of the cell.
         cleared_unseen = filling is not None and not now and not copy.batch
-        return not cleared_unseen and same_cell(
-            self.editor.schema.attributes.get(change.column), change.before, now
-        )
+        return not cleared_unseen and self._same(change.column, change.before, now)
 
     def _take(self, name: str, column: str, value: str, now: str, changes: list[Change]) -> None:
         first = changes[0]
-        row = first.returned.copy.rows[first.entity]
-        sources = row.versions(first.returned.sender, "source")
+        sources = first.row.versions(first.returned.sender, "source")
         origin = sources[-1] if len(sources) > 1 and sources[-1] else EDITED
         people = ", ".join(change.returned.label for change in changes)
         self.editor.decide(name, column, Filling(value, origin, f"was {now}" if now else "", people))

@@ -1,7 +1,7 @@
 """One sheet's errors, and the values of its cells."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from itertools import compress
 
@@ -11,6 +11,7 @@ from ned_builder.sheets.history import History
 from ned_builder.sheets.problems import Problem
 from ned_builder.sheets.sheet import Sheet
 from ned_builder.sheets.spreadsheet_text import damage, guard, remains, tidy
+from ned_builder.text_tables import header_key
 
 Values = tuple[str, ...] | None
 
@@ -36,12 +37,7 @@ def parse_sheet(sheet: Sheet, history: History) -> ParsedSheet:
     wanted = (ENTITY_COLUMN, "aliases", "source", *sheet.schema.attributes)
     cells = {column: list(compress(sheet.raw_column(column), kept)) for column in wanted}
     aliases = [tuple(split_cell(cell)) if cell else () for cell in cells["aliases"]]
-    errors = [
-        *sheet.faults,
-        *misspelt_columns(sheet),
-        *_missing_columns(sheet),
-        *converted_names(sheet, history),
-    ]
+    errors = [*layout_errors(sheet, history.rows), *_missing_columns(sheet), *converted_names(sheet, history)]
     for column in (ENTITY_COLUMN, "aliases"):
         spoilt = ((name, damage(cell)) for name, cell in zip(names, cells[column], strict=True) if cell)
         errors += [sheet.problem(name, column, message) for name, message in spoilt if message]
@@ -56,12 +52,27 @@ def parse_sheet(sheet: Sheet, history: History) -> ParsedSheet:
     return ParsedSheet(sheet, history, names, aliases, cells, values, errors)
 
 
-def misspelt_columns(sheet: Sheet) -> Iterator[Problem]:
+def layout_errors(sheet: Sheet, known: Container[str]) -> list[Problem]:
+    """The errors that leave it open which row or column is which. `known` holds the names it had before."""
+    return [*sheet.faults, *_misspelt_columns(sheet), *_row_of_totals(sheet, known)]
+
+
+def _misspelt_columns(sheet: Sheet) -> Iterator[Problem]:
     for heading, meant in sheet.misspelt_columns():
         message = (
             f"no column is called {meant!r}. Rename this one, or add an empty column {meant!r} beside it."
         )
         yield Problem(message, sheet.path, sheet.table.header_index + 1, heading)
+
+
+def _row_of_totals(sheet: Sheet, known: Container[str]) -> Iterator[Problem]:
+    """A new last row called Total that holds only numbers. There is a company of that name, too."""
+    name = next(reversed(sheet.rows), "")
+    if header_key(name) in ("total", "totals", "grandtotal", "sum") and name not in known:
+        cells = (sheet.cell(name, column) for column in (*sheet.schema.attributes, "page"))
+        if not any(map(str.isalpha, "".join(cells))):
+            message = "this looks like a row of totals. Delete it, or give its page if it is a member."
+            yield sheet.problem(name, ENTITY_COLUMN, message)
 
 
 def _missing_columns(sheet: Sheet) -> Iterator[Problem]:

@@ -18,6 +18,7 @@ from tests.sheets.helpers import HEADER, SHEET, edit, write_class
         (",Norway", "entity: this row has values but no name"),
         ("Washington, D.C.,US,yes,inland,1790,,me", "entity: this row has 8 cells, and the header 7"),
         ("Oslo,,,,,Genoa", "aliases: 'Genoa' is also the name 'Genoa' in cities.csv, row 3"),
+        ("Total,,,,1137", "entity: this looks like a row of totals"),
         ("4-Mar", "entity: '4-Mar' looks like text that a spreadsheet turned into a date"),
         ("03/04/2024", "entity: '03/04/2024' looks like"),
         ("1.2E+018", "entity: '1.2E+018' looks like"),
@@ -95,3 +96,8 @@ def test_a_missing_sheet_names_the_command_that_writes_it(sheet, ned_build):
     sheet.unlink()
     assert "`ned-build import-classes cities`" in ned_build("sheets", "check", exit_code=1)
     assert "Did you mean 'cities'?" in ned_build("sheets", "check", "citeis", exit_code=1)
+
+
+def test_a_workbook_beside_the_sheet_is_pointed_out(sheet, ned_build):
+    sheet.with_suffix(".xlsx").touch()
+    assert "cities.xlsx: only the CSV file is read" in ned_build("sheets", "check")

@@ -112,3 +112,11 @@ def test_a_history_that_cannot_be_read_is_not_written_over(project, sheet, text,
     with pytest.raises(NedError, match=expected):
         add_oslo(project)
     assert history.read_text() == text
+
+
+def test_a_deleted_sheet_starts_afresh_and_its_history_is_kept(project, sheet):
+    add_oslo(project)
+    sheet.unlink()
+    assert add_oslo(project) == (Outcome.ADDED, Outcome.FILLED)
+    (kept,) = (project.history / "cities.deleted").iterdir()
+    assert "Windhoek" in kept.read_text(encoding="utf-8")

@@ -54,7 +54,7 @@ SAVED_AS = {
     "invisible": SHEET.replace("Rome,", "\u00a0Rome\u200b ,").replace("ü", "u\u0308"),
     "spaces": SHEET.replace(",", ", "),
     "orders": as_csv([record[::-1] for record in (RECORDS[0], *RECORDS[:0:-1])]),
-    "own columns": as_csv([["", *record, "who", ""] for record in RECORDS]),
+    "own columns": as_csv([["", *record, "age", "Note", ""] for record in RECORDS]),
     "short rows": SHEET.replace(",,,\n", "\n"),
     "header twice": SHEET + SHEET.splitlines()[0],
 }
@@ -81,7 +81,9 @@ def test_a_guard_comes_off_exactly(text):
 
 @pytest.mark.parametrize("order", [1, -1])
 def test_open_values_get_one_spelling_in_any_row_order(project, order):
-    rows = ["A,new zealand", "B,New Zealand", "C,New  Zealand", "D,PERU", "E,Peru"][::order]
+    rows = ["A,new zealand", "B,New Zealand", "C,New  Zealand", "D,PERU", "E,Peru", "F,Peru.", "G,Ｐｅｒｕ"][
+        ::order
+    ]
     write_class(project, "\n".join([HEADER, *rows]))
     assert {member.values["country"] for member in members(project).values()} == {("New Zealand",), ("Peru",)}
 

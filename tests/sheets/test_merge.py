@@ -109,7 +109,8 @@ def test_edits_follow_a_renamed_row(project, sheet, copies, ned_build):
 
 
 @pytest.mark.parametrize(
-    ("name", "saved"), [("'007", "7"), ("'3-4", "04-Mar"), ("'=1+1", "2"), ("Łódź", "?ód?")]
+    ("name", "saved"),
+    [("'007", "7"), ("'3-4", "04-Mar"), ("'=1+1", "2"), ("Łódź", "?ód?"), ("L'Aquila", "L’Aquila")],
 )
 def test_a_converted_name_is_named_and_kept(sheet, ned_build, tmp_path, name, saved):
     edit(sheet, name)

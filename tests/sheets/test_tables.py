@@ -104,6 +104,7 @@ def test_what_is_no_table_is_refused(tmp_path, content, expected):
         (text_tables, "MAX_ROWS", "row 4: a table may have"),
         (text_tables, "MAX_CELLS", "row 4: a table may have"),
         (workbooks, "MAX_UNPACKED_BYTES", "unpacks to over the limit"),
+        (workbooks, "MAX_FORMATTED_CELLS", "empty or not"),
         (workbooks, "MAX_WORKSHEETS", "worksheets"),
     ],
 )
