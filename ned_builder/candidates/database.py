@@ -5,6 +5,7 @@ import glob
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from uuid import uuid4
 
 import duckdb
 import pyarrow as pa
@@ -14,10 +15,14 @@ from ned_builder.files import remove
 MEMORY_LIMIT = "1500MB"
 MOST_THREADS = 8
 """Each thread needs a part of that memory for itself."""
+# Left to itself, DuckDB would take a folder called name=x for a column.
+PARQUET_MACRO = """
+    CREATE MACRO parquet(files) AS TABLE FROM read_parquet(files, filename = true, hive_partitioning = false)
+"""
 
 
 def literal_paths(files: Iterable[Path]) -> list[str]:
-    """For read_parquet, which would take the [ and * in a folder's name for a pattern."""
+    """For DuckDB, which would take the [ and * in a folder's name for a pattern."""
     return [glob.escape(str(file)) for file in files]
 
 
@@ -27,7 +32,7 @@ def query(connection: duckdb.DuckDBPyConnection, sql: str, **parameters: object)
 
 @contextmanager
 def database(folder: Path, threads: int) -> Iterator[duckdb.DuckDBPyConnection]:
-    spill = folder / ".spill.tmp"
+    spill = folder / f".{uuid4().hex}.tmp"
     settings = {
         "memory_limit": MEMORY_LIMIT,
         "temp_directory": str(spill),
@@ -37,6 +42,7 @@ def database(folder: Path, threads: int) -> Iterator[duckdb.DuckDBPyConnection]:
     try:
         with duckdb.connect(config=dict(settings)) as connection:
             connection.execute("SET enable_progress_bar = false")
+            connection.execute(PARQUET_MACRO)
             yield connection
     except duckdb.OutOfMemoryException as error:
         if "temp" in str(error).partition("\n")[0]:

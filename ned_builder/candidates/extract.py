@@ -27,7 +27,7 @@ from ned_builder.runner.workers import Workers
 
 # Rare phrases all fall into one row without a name, so that one reading gives their number too.
 COUNT = """
-    WITH counts AS (SELECT name AS phrase, count(*) AS mentions FROM read_parquet($files) GROUP BY name)
+    WITH counts AS (SELECT name AS phrase, count(*) AS mentions FROM parquet($files) GROUP BY name)
     SELECT if(mentions >= $least, phrase, NULL) AS name, max(mentions) AS frequency, count(*) AS phrases
     FROM counts GROUP BY name ORDER BY frequency DESC, name
 """

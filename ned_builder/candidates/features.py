@@ -68,7 +68,7 @@ def blocks(types: np.ndarray, separator: int, size: int) -> list[slice]:
 
 
 def windows(types: np.ndarray, separator: int) -> np.ndarray:
-    """For each type, its window as rows of a table that has WINDOW rows a type, one for each position."""
+    """For each position in the window, every token's row in a table that has WINDOW rows for each type."""
     padded = np.pad(types, REACH, constant_values=separator)
     columns = [types]
     for step in range(1, REACH + 1):
@@ -78,4 +78,4 @@ def windows(types: np.ndarray, separator: int) -> np.ndarray:
             *columns,
             np.where(columns[-1] == separator, separator, right),
         ]
-    return np.column_stack([column * WINDOW + position for position, column in enumerate(columns)])
+    return np.stack([column * WINDOW + position for position, column in enumerate(columns)])

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
@@ -12,20 +13,18 @@ from ned_builder.files import files_under
 from ned_builder.project.folder import Dataset
 from ned_builder.runner.workers import every_core
 
-# One mention from each of the first files that have any, which spreads the examples over the corpus.
 MENTIONS_BY_FILE = """
     SELECT filename, count(*), min([sentence_id, start, "end"], $limit)
-    FROM read_parquet($files, filename = true) WHERE name = $name GROUP BY filename ORDER BY filename
+    FROM parquet($files) WHERE name = $name GROUP BY filename ORDER BY filename
 """
 REDIRECTS = """
-    WITH redirects AS (FROM read_parquet($files))
+    WITH redirects AS (FROM parquet($files))
     SELECT target FROM redirects WHERE title IN $titles
     UNION SELECT title FROM redirects WHERE target IN $titles ORDER BY 1
 """
 
 
-@dataclass(frozen=True)
-class Example:
+class Example(NamedTuple):
     title: str
     text: str
     start: int
@@ -55,6 +54,7 @@ def look_up(dataset: Dataset, name: str, sentences: int) -> Phrase:
         if files := literal_paths(files_under(corpus / "redirects")):
             titles = [name, name[:1].upper() + name[1:]]
             redirects = connection.execute(REDIRECTS, {"files": files, "titles": titles}).fetchall()
+    # The files take turns, which spreads the examples over the corpus.
     in_turn = sorted(
         (turn, Path(file).name, *place) for file, _, places in by_file for turn, place in enumerate(places)
     )

@@ -52,7 +52,7 @@ class Network(torch.nn.Module):
         vectors = functional.embedding_bag(torch.as_tensor(word_rows), self.embeddings, mode="sum")
         products = (functional.pad(vectors, (0, 0, 0, 1)) @ self.window).reshape(-1, WIDTH)
         hidden = functional.embedding_bag(
-            torch.as_tensor(windows(types, separator)), products, mode="sum"
+            torch.as_tensor(windows(types, separator).T), products, mode="sum"
         ).relu()
         is_word = torch.as_tensor(types != separator, dtype=torch.float32)[:, None]
         for convolution in self.convolutions:

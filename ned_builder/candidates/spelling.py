@@ -27,7 +27,7 @@ VERDICTS = ("lowered", "takes_article", "fragment")
 # The spellings of a name share a key, so one grouping brings its evidence together.
 DECIDE = f"""
     WITH usage AS (
-        SELECT name, total, opening, after_article, part, 0 AS known FROM read_parquet($usage)
+        SELECT name, total, opening, after_article, part, 0 AS known FROM parquet($usage)
         UNION ALL SELECT name, 0, 0, 0, 0, 1 FROM known_names
     ), split AS (
         SELECT *, starts_with(name, '{ARTICLE}') AS titled,

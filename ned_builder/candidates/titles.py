@@ -20,8 +20,8 @@ TITLES_A_BATCH = 200_000
 TELLING_TITLES = rf"""
     WITH titles AS (
         SELECT title, count(*) AS uses FROM (
-            SELECT title FROM read_parquet($documents)
-            UNION ALL SELECT unnest(links).target FROM read_parquet($sentences)
+            SELECT title FROM parquet($documents)
+            UNION ALL SELECT unnest(links).target FROM parquet($sentences)
         ) WHERE contains(title, ' ') GROUP BY title
     ), names AS (SELECT regexp_replace(title, ' \([^()]*\)$|#.*', '') AS name, uses FROM titles)
     SELECT name FROM names

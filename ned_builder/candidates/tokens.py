@@ -7,7 +7,7 @@ the last), and the tokens of all the sentences are numbered in one sequence.
 import unicodedata
 from collections.abc import Collection
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 import pyarrow as pa
@@ -90,6 +90,9 @@ class Tokens:
     def among(self, words: Collection[str]) -> np.ndarray:
         return self.where(pc.is_in(self.words, pa.array(words, pa.string())))
 
+    def matching(self, pattern: str) -> np.ndarray:
+        return self.where(pc.match_substring_regex(self.words, f"^({pattern})$"))
+
     def text(self, spans: Spans) -> pa.Array:
         starts = self.starts[spans[:, 0]]
         lengths = self.ends[spans[:, 1] - 1] - starts
@@ -145,6 +148,7 @@ def _strings(content: np.ndarray, offsets: np.ndarray) -> pa.Array:
     )
 
 
+@cache
 def _kind(character: str) -> int:
     if character.isspace():
         return SPACE

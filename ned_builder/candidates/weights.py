@@ -54,7 +54,7 @@ class Weights:
             raise NedError(f"{path} does not exist. {remedy}")
         try:
             return _read(path, path.stat().st_mtime_ns)
-        except (BadZipFile, InflateError, KeyError, ValueError, EOFError, RuntimeError) as error:
+        except (BadZipFile, InflateError, KeyError, ValueError, EOFError, RuntimeError, OSError) as error:
             raise NedError(f"{path} does not hold an extractor's weights ({error}). {remedy}") from None
 
 

@@ -11,97 +11,17 @@ from ned_builder.candidates.tokens import Spans, Tokens, previous
 JOINERS = ("of", "of the", "upon", "'s", "’s")
 # These join only after a word for a body: "Centre for Policy Studies", but not "left Paris for London".
 JOINERS_OF_BODIES = ("for", "for the", "on", "on the")
-BODIES = [
-    "Academy",
-    "Agency",
-    "Alliance",
-    "Association",
-    "Board",
-    "Bureau",
-    "Campaign",
-    "Center",
-    "Centers",
-    "Centre",
-    "Coalition",
-    "Commission",
-    "Committee",
-    "Conference",
-    "Convention",
-    "Council",
-    "Department",
-    "Federation",
-    "Foundation",
-    "Fund",
-    "Institute",
-    "League",
-    "Ministry",
-    "Movement",
-    "Office",
-    "Organisation",
-    "Organization",
-    "Party",
-    "School",
-    "Society",
-    "Union",
-]
-HONORIFICS = [
-    "Mr",
-    "Mrs",
-    "Ms",
-    "Miss",
-    "Dr",
-    "Sir",
-    "Dame",
-    "Lord",
-    "Lady",
-    "Professor",
-    "Prof",
-    "Reverend",
-    "Rev",
-    "Father",
-    "Aunt",
-    "Uncle",
-    "King",
-    "Queen",
-    "Prince",
-    "Princess",
-    "Emperor",
-    "Empress",
-    "Tsar",
-    "Sultan",
-    "Pope",
-    "Cardinal",
-    "Archbishop",
-    "Bishop",
-    "President",
-    "Minister",
-    "Chancellor",
-    "Premier",
-    "Senator",
-    "Congressman",
-    "Representative",
-    "Governor",
-    "Mayor",
-    "Secretary",
-    "Chairman",
-    "CEO",
-    "Director",
-    "Judge",
-    "Justice",
-    "General",
-    "Gen",
-    "Admiral",
-    "Marshal",
-    "Colonel",
-    "Col",
-    "Major",
-    "Captain",
-    "Capt",
-    "Commander",
-    "Lieutenant",
-    "Lt",
-    "Sergeant",
-]
+BODY = (
+    "Academy|Agency|Alliance|Association|Board|Bureau|Campaign|Centers?|Centre|Coalition|Commission|Committee|"
+    "Conference|Convention|Council|Department|Federation|Foundation|Fund|Institute|League|Ministry|Movement|"
+    "Office|Organi[sz]ation|Party|School|Society|Union"
+)
+HONORIFIC = (
+    "Mrs?|Ms|Miss|Dr|Sir|Dame|Lord|Lady|Prof(essor)?|Rev(erend)?|Father|Aunt|Uncle|King|Queen|Prince(ss)?|"
+    "Emperor|Empress|Tsar|Sultan|Pope|Cardinal|Archbishop|Bishop|President|Minister|Chancellor|Premier|"
+    "Senator|Congressman|Representative|Governor|Mayor|Secretary|Chairman|CEO|Director|Judge|Justice|"
+    "Gen(eral)?|Admiral|Marshal|Col(onel)?|Major|Capt(ain)?|Commander|Lieutenant|Lt|Sergeant"
+)
 SHORTEST_AT_OPENING = 3
 """In tokens. Shorter titles, such as "In May", are how ordinary sentences begin too."""
 
@@ -111,8 +31,13 @@ def with_whole_names(layers: Layers, tokens: Tokens, gazetteer: Gazetteer) -> tu
     in_run = _gaps_within(layers.names, tokens)
     known = _with_article(gazetteer.find(tokens), in_run, tokens)
     known = known[~tokens.opening[known[:, 0]] | (_lengths(known) >= SHORTEST_AT_OPENING)]
-    wholes = np.concatenate([_joined(layers.names, tokens), known[~_cuts(known, in_run)]])
-    in_whole = _gaps_within(wholes, tokens)
+    in_word = _gaps_within_words(tokens)
+    hyphenated = _to_whole_words(layers.names[_cuts(layers.names, in_word)], in_word)
+    is_modifier = _gaps_within(layers.phrases, tokens)[hyphenated[:, 1]]
+    wholes = np.concatenate(
+        [_joined(layers.names, tokens), known[~_cuts(known, in_run)], hyphenated[~is_modifier]]
+    )
+    in_whole = _gaps_within(wholes, tokens) | in_word
     phrases = layers.phrases[~_cuts(layers.phrases, in_run | in_whole)]
 
     ends = layers.names[:, 1]
@@ -129,6 +54,27 @@ def _gaps_within(spans: Spans, tokens: Tokens) -> np.ndarray:
     """For the gap before each token, and the one after the last, whether a span covers it."""
     opened, closed = (np.bincount(gaps, minlength=len(tokens) + 1) for gaps in (spans[:, 0] + 1, spans[:, 1]))
     return np.cumsum(opened - closed) > 0
+
+
+def _gaps_within_words(tokens: Tokens) -> np.ndarray:
+    """The gaps on both sides of a hyphen that joins two words."""
+    hyphens = np.flatnonzero(tokens.among(["-"])[1:-1]) + 1
+    is_word = tokens.where(pc.utf8_is_alnum(tokens.words))
+    touch = tokens.ends[hyphens - 1] + 1 == tokens.starts[hyphens + 1]
+    hyphens = hyphens[touch & is_word[hyphens - 1] & is_word[hyphens + 1]]
+    covered = np.zeros(len(tokens) + 1, bool)
+    covered[hyphens] = covered[hyphens + 1] = True
+    return covered
+
+
+def _to_whole_words(spans: Spans, in_word: np.ndarray) -> Spans:
+    """From "Ban Ki" to "Ban Ki-moon", and from "Qaeda" to "al-Qaeda"."""
+    edges = np.flatnonzero(~in_word)
+    return edges[
+        np.column_stack(
+            [np.searchsorted(edges, spans[:, 0], "right") - 1, np.searchsorted(edges, spans[:, 1])]
+        )
+    ]
 
 
 def _cuts(spans: Spans, covered_gaps: np.ndarray) -> np.ndarray:
@@ -155,7 +101,7 @@ def _joined(names: Spans, tokens: Tokens) -> Spans:
     def is_one_of(joiners: tuple[str, ...]) -> np.ndarray:
         return pc.is_in(between, pa.array(joiners)).to_numpy(zero_copy_only=False)
 
-    after_body = tokens.among(BODIES)[gaps[short, 0] - 1]
+    after_body = tokens.matching(BODY)[gaps[short, 0] - 1]
     pairs = short[is_one_of(JOINERS) | (after_body & is_one_of(JOINERS_OF_BODIES))]
     triples = pairs[:-1][np.diff(pairs) == 1]
     first, last = np.concatenate([pairs, triples]), np.concatenate([pairs + 1, triples + 2])
@@ -164,7 +110,7 @@ def _joined(names: Spans, tokens: Tokens) -> Spans:
 
 def _after_honorifics(names: Spans, tokens: Tokens) -> Spans:
     """The "Dorothy" of "Princess Dorothy"."""
-    honorific = tokens.among(HONORIFICS)
+    honorific = tokens.matching(HONORIFIC)
     follows = previous(honorific | (previous(honorific) & tokens.among(["."])))
     starts = np.flatnonzero(follows & tokens.capitalised & ~honorific)
     around = np.searchsorted(names[:, 0], starts) - 1

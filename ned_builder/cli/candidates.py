@@ -10,10 +10,13 @@ from ned_builder.cli.printing import print_summary
 from ned_builder.errors import NedError
 
 if TYPE_CHECKING:
+    from ned_builder.candidates.matching import CandidateIndex
     from ned_builder.project.folder import Dataset
-    from ned_builder.sheets.members import Member
+    from ned_builder.project.parameters.candidates import CandidateParameters
+    from ned_builder.runner.workers import Workers
 
 MOST_REDIRECTS = 10
+NEAREST_NAMES = 5
 
 pipeline_option = click.option(
     "--pipeline",
@@ -37,7 +40,7 @@ pipeline_option = click.option(
 @click.option("--weights", metavar="FILE", help="Weights from train-extractor, in place of the shipped ones.")
 @worker_options
 @pass_dataset
-def extract_candidates(dataset: "Dataset", workers: Any, **options: Any) -> None:
+def extract_candidates(dataset: "Dataset", workers: "Workers", **options: Any) -> None:
     """Find the corpus's noun phrases and names, and count them.
 
     Another --min-frequency is only a recount.
@@ -99,59 +102,51 @@ def show(dataset: "Dataset", words: tuple[str, ...], sentences: int) -> None:
     from ned_builder.candidates.stage import CANDIDATES
 
     asked, index = " ".join(" ".join(words).split()), CandidateIndex.read(dataset)
-    memberships = _memberships(dataset, asked)
-    names = dict.fromkeys(name for _, member in memberships for name in (member.name, *member.aliases))
-    candidate = next(filter(None, map(index.resolve, [asked, *names])), None)
-    phrase = look_up(dataset, candidate or asked, sentences)
+    name = index.resolve(asked) or asked
+    phrase, (classes, aliases) = look_up(dataset, name, sentences), _in_sheets(dataset, index, name)
 
-    click.secho(candidate or asked, bold=True)
+    def with_frequencies(names: list[str]) -> list[str]:
+        return [
+            f"{other} ({index.frequency(other):,})" if index.frequency(other) else other for other in names
+        ]
+
     least = CANDIDATES.parameters(dataset).min_frequency
-    _print_fact(
-        "frequency",
-        [f"{phrase.frequency:,}", *([] if candidate else [f"not a candidate, which takes {least}"])],
-    )
-    others = (name for name in names if name != (candidate or asked))
-    _print_fact(
-        "aliases",
-        [f"{name} ({index.frequency(name):,})" if index.frequency(name) else name for name in others],
-    )
-    _print_fact(
-        "redirects", phrase.redirects[:MOST_REDIRECTS] + ["..."] * (len(phrase.redirects) > MOST_REDIRECTS)
-    )
-    _print_fact("classes", list(dict.fromkeys(coarse_class for coarse_class, _ in memberships)))
-    _print_fact(
-        "nearest",
-        [] if candidate else [f"{name} ({index.frequency(name):,})" for name in index.nearest(asked, 5)],
-    )
-    for example in phrase.examples:
-        text, mention = example.text, click.style(example.text[example.start : example.end], bold=True)
-        click.echo(f"\n  {text[: example.start]}{mention}{text[example.end :]}  [{example.title}]")
+    is_candidate = phrase.frequency >= least
+    facts = {
+        "frequency": [f"{phrase.frequency:,}" + ("" if is_candidate else f" (a candidate needs {least})")],
+        "aliases": with_frequencies(aliases),
+        "redirects": phrase.redirects[:MOST_REDIRECTS] + ["..."] * (len(phrase.redirects) > MOST_REDIRECTS),
+        "classes": classes,
+        "nearest": [] if is_candidate else with_frequencies(index.nearest(name, NEAREST_NAMES)),
+    }
+    click.secho(name, bold=True)
+    for label, values in facts.items():
+        if values:
+            click.echo(f"  {label:<11}{', '.join(values)}")
+    for title, text, start, end in phrase.examples:
+        click.echo(f"\n  {text[:start]}{click.style(text[start:end], bold=True)}{text[end:]}  [{title}]")
 
 
-def _print_fact(label: str, values: list[str]) -> None:
-    if values:
-        click.echo(f"  {label:<11}{', '.join(values)}")
-
-
-def _memberships(dataset: "Dataset", name: str) -> list[tuple[str, "Member"]]:
-    """The members that go by a name, with their classes. Faulty sheets do not hide the rest of the answer."""
-    from ned_builder.candidates.matching import loose_key
+def _in_sheets(dataset: "Dataset", index: "CandidateIndex", name: str) -> tuple[list[str], list[str]]:
+    """The classes of the members that go by a name, and those members' other names."""
     from ned_builder.sheets.members import load_classes
 
     try:
-        members = [(coarse.name, member) for coarse in load_classes(dataset) for member in coarse.members]
+        coarse_classes = load_classes(dataset)
     except NedError:
         click.echo(f"Classes and aliases are left out: {dataset.command('sheets check')} says why.", err=True)
-        return []
-    key = loose_key(name)
-    return [
-        (coarse, member)
-        for coarse, member in members
-        if key in map(loose_key, (member.name, *member.aliases))
-    ]
+        return [], []
+    classes, aliases = set(), set()
+    for coarse in coarse_classes:
+        for member in coarse.members:
+            spellings = {index.resolve(spelling) or spelling for spelling in (member.name, *member.aliases)}
+            if name in spellings:
+                classes.add(coarse.name)
+                aliases |= spellings - {name}
+    return sorted(classes), sorted(aliases)
 
 
-def _parameters(dataset: "Dataset", **options: Any) -> Any:
+def _parameters(dataset: "Dataset", **options: Any) -> "CandidateParameters":
     """A path is typed from the shell's folder, and recorded from the project's."""
     for option in ("pipeline", "weights"):
         if (typed := options.get(option)) and Path(typed).exists():
