@@ -1,5 +1,6 @@
 """Writes that are whole or absent, and checksums."""
 
+import errno
 import hashlib
 import json
 import os
@@ -27,6 +28,8 @@ def atomic(target: Path) -> Iterator[Path]:
                 shutil.copymode(target, temporary)
         replace(temporary, target)
     except OSError as error:
+        if " requested and " in str(error):  # How NumPy reports a write that found no room.
+            raise OSError(errno.ENOSPC, str(error), str(target)) from None
         if error.errno and error.filename in (None, str(temporary)):
             error.filename = str(target)
         raise
@@ -39,14 +42,15 @@ def replace(new: Path, target: Path) -> None:
     if new.is_dir() and target.is_dir():
         old = target.rename(_temporary_name(target))
         new.rename(target)
-        remove(old)
+        shutil.rmtree(old)
     else:
         new.replace(target)
 
 
 def remove(path: Path) -> None:
+    """A folder is renamed first, so that a kill leaves no part of it under its name."""
     if path.is_dir() and not path.is_symlink():
-        shutil.rmtree(path)
+        shutil.rmtree(path.rename(_temporary_name(path)))
     else:
         path.unlink(missing_ok=True)
 
@@ -83,4 +87,4 @@ def fingerprint(*parts: Any) -> str:
 
 
 def _temporary_name(target: Path) -> Path:
-    return target.with_name(f".{target.name}.{os.urandom(4).hex()}.tmp")
+    return target.with_name(f".{target.name[:100]}.{os.urandom(4).hex()}.tmp")

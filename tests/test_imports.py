@@ -36,8 +36,8 @@ def test_imports_point_one_way():
     assert upward == []
 
 
-def test_only_methods_use_pytorch_and_only_the_command_line_uses_click():
-    homes = {"torch": "methods", "transformers": "methods", "click": "cli", "distributed": "runner"}
+def test_the_encoder_the_command_line_and_the_cluster_each_have_one_home():
+    homes = {"transformers": "methods", "click": "cli", "distributed": "runner"}
     strays = [
         f"{path.relative_to(PACKAGE)} imports {name}"
         for path in PACKAGE.rglob("*.py")

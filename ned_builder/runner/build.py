@@ -1,5 +1,6 @@
 """Build a stage out of sight, and put its output in place only when it is whole."""
 
+import shutil
 from collections.abc import Callable
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -50,6 +51,8 @@ def build_stage(stage: Stage[P], dataset: Dataset, parameters: P, work: Callable
 
 def _publish(stage: Stage[P], dataset: Dataset, folder: Path) -> None:
     """Every step can be repeated, so a rerun completes what a kill cut short."""
+    for given_up in set(folder.parent.iterdir()) - {folder}:
+        files.remove(given_up)
     files.remove(folder / RESULTS_FOLDER)
     for leftover in list(folder.rglob(files.TEMPORARY_FILES)):
         files.remove(leftover)
@@ -57,7 +60,11 @@ def _publish(stage: Stage[P], dataset: Dataset, folder: Path) -> None:
     stamp_path.parent.mkdir(exist_ok=True)
     stamp_path.unlink(missing_ok=True)
     for output in stage.outputs:
+        target = dataset.build / output
+        target.parent.mkdir(parents=True, exist_ok=True)
+        for leftover in list(target.parent.glob(f".{target.name}{files.TEMPORARY_FILES}")):
+            shutil.rmtree(leftover)
         if (folder / output).exists():
-            files.replace(folder / output, dataset.build / output)
+            files.replace(folder / output, target)
     (folder / FINISHED_STAMP).replace(stamp_path)
-    files.remove(folder.parent)
+    shutil.rmtree(folder.parent)
