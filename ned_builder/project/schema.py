@@ -13,6 +13,14 @@ UNSURE = "?"
 NOT_APPLICABLE = "n/a"
 SEPARATOR = "|"
 YES, NO = "yes", "no"
+# Each kind of member source, and the other keys that it takes.
+SOURCE_KEYS = {
+    "list": ("column", "section", "skip_section", "level", "headings"),
+    "category": ("depth",),
+    "infobox": (),
+    "file": ("column",),
+    "setexpan": (),
+}
 
 OneOrMore = Annotated[
     tuple[str, ...], BeforeValidator(lambda given: [given] if isinstance(given, str) else given)
@@ -27,15 +35,39 @@ class MemberSource(Table):
     infobox: str | None = None
     file: str | None = None
     setexpan: str | None = None
-    column: str | None = None
-    section: str | None = None
+    column: OneOrMore = ()
+    section: OneOrMore = ()
+    skip_section: OneOrMore = ()
+    level: int | None = Field(None, ge=1, le=9)
+    headings: bool = False
+    depth: int = Field(0, ge=0, le=10)
 
     @model_validator(mode="after")
     def _one_origin(self) -> Self:
-        origins = (self.list_page, self.category, self.infobox, self.file, self.setexpan)
-        if sum(origin is not None for origin in origins) != 1:
+        if len(self._origins) != 1:
             raise ValueError("give exactly one of list, category, infobox, file and setexpan.")
+        for key in sorted(self.model_dump(exclude_defaults=True, by_alias=True).keys() - {self.kind}):
+            if key not in SOURCE_KEYS[self.kind]:
+                raise ValueError(f"`{key}` means nothing beside `{self.kind}`. Remove it.")
+        if sum(map(bool, (self.column, self.level, self.headings))) > 1:
+            raise ValueError("`column` takes a table, `level` bullets and `headings` headings. Keep one.")
         return self
+
+    @property
+    def _origins(self) -> list[tuple[str, str]]:
+        given = (self.list_page, self.category, self.infobox, self.file, self.setexpan)
+        return [(kind, name) for kind, name in zip(SOURCE_KEYS, given, strict=True) if name and name.strip()]
+
+    @property
+    def kind(self) -> str:
+        return self._origins[0][0]
+
+    @property
+    def name(self) -> str:
+        return self._origins[0][1].strip()
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.name!r}"
 
 
 class Attribute(Table):
@@ -50,6 +82,7 @@ class Attribute(Table):
     columns: OneOrMore = ()
     wikidata: str | None = Field(None, pattern=r"^P\d+$")
     map: dict[str, str] = Field(default_factory=dict)
+    take: Literal["first", "last"] | None = None
 
     @model_validator(mode="after")
     def _keys_agree(self) -> Self:
@@ -70,6 +103,10 @@ class Attribute(Table):
     def vocabulary(self) -> tuple[str, ...]:
         """The values that a cell may hold; empty for years and open vocabularies."""
         return (YES, NO) if self.type == "boolean" else self.values
+
+    @property
+    def has_sources(self) -> bool:
+        return bool(self.columns or self.infobox or self.wikidata)
 
     def era(self, year: int) -> str:
         """The value that samples use for a year."""

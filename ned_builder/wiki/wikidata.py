@@ -39,7 +39,8 @@ class Site:
 
 
 class Entities(Protocol):
-    site: Site
+    @property
+    def site(self) -> Site: ...
 
     def by_title(self, titles: Collection[str]) -> dict[str, Json]: ...
 

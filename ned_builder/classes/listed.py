@@ -1,0 +1,66 @@
+"""A member as a source lists it, and the name that it gets in a sheet."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from ned_builder.text_tables import header_key
+from ned_builder.wiki.entry_names import Name, is_list_title
+
+Values = Callable[[], Iterable[tuple[tuple[str, ...], str]]]
+"""Gives the headings and the wikitext of what the source says beside the name."""
+
+_QUALIFIER = re.compile(r" \([^()]*+\)$")
+_SURNAME_FIRST = re.compile(r"([^,]++), ?([^,]++)(?:, ([JS]r\.?|[IV]++))?")
+_NUMBER = re.compile(r"(?:[\W\d]|(?<=\d)(?:st|nd|rd|th))*+")
+
+
+@dataclass(frozen=True, slots=True)
+class Listed:
+    name: str
+    page: str = ""
+    aliases: tuple[str, ...] = ()
+    values: Values = tuple
+    origin: str = ""
+
+
+def without_qualifier(title: str) -> str:
+    """Running text calls "Mercury (planet)" Mercury."""
+    return _QUALIFIER.sub("", title) or title
+
+
+def from_link(link: Name, redirects: dict[str, str], values: Values = tuple) -> Listed:
+    """The name is the one that the list shows. A bare link that redirects takes its page's name."""
+    label, written = link
+    page = redirects.get(written, written)
+    if not written:
+        return Listed(label, values=values)
+    shown = _shown_name(label, written)
+    if not page or is_list_title(page):
+        return Listed(shown, values=values)
+    title = without_qualifier(page)
+    is_bare = header_key(shown) == header_key(without_qualifier(written))
+    name, other = (title, shown) if page != written and is_bare else (shown, title)
+    # "Santiago, Chile" places a name and is not another one.
+    is_alias = other.casefold() != name.casefold() and not other.startswith(f"{name}, ")
+    return Listed(name, page, (other,) if is_alias else (), values)
+
+
+def _shown_name(label: str, title: str) -> str:
+    """A label without what only the list needs: a plural ending, a qualifier, or the surname in front."""
+    bare = without_qualifier(title)
+    if label.casefold() in (title.casefold(), f"{bare}s".casefold(), f"{bare}es".casefold()):
+        return label[: len(bare)]
+    if _NUMBER.fullmatch(label) and not _NUMBER.fullmatch(bare):
+        return bare
+    parts = _SURNAME_FIRST.fullmatch(label)
+    if not parts or label == bare:
+        return label
+    if bare == parts[1] or bare.startswith(f"{parts[1]}, "):
+        return parts[1]
+    turned = " ".join(filter(None, (parts[2], parts[1], parts[3])))
+    if header_key(turned) == header_key(bare):
+        return bare
+    words = bare.replace(",", "").casefold().split()
+    is_turned = parts[1].casefold().split()[-1:] in ([word] for word in words[1:])
+    return turned if is_turned or parts[2].casefold().split()[:1] == words[:1] else label
