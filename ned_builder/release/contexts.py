@@ -8,6 +8,7 @@ import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import repeat
 from pathlib import Path
 
 import numpy as np
@@ -20,8 +21,8 @@ from ned_builder.release import layout
 from ned_builder.runner.shards import Shard, run_shards
 from ned_builder.runner.workers import Workers
 
-MODERATE_CHARACTERS = (70, 140)
-MEMBER_WEIGHT = 8
+MODERATE_CHARACTERS = (60, 100)
+MEMBER_WEIGHT = 3
 RARE = 50
 # Each further sentence from one document counts for less: the fifth for half of its score.
 SAME_DOCUMENT_DISCOUNT = 0.25
@@ -104,7 +105,7 @@ def _shortlist(task: _Task) -> list[int]:
     mentions = pq.read_table(task.mentions)
     positions, candidates, weights = _read_spellings(task.spellings)
     names = mentions["name"].combine_chunks().dictionary_encode()
-    known = np.array([positions.get(name, -1) for name in names.dictionary.to_pylist()], np.int64)
+    known = np.fromiter(map(positions.get, names.dictionary.to_pylist(), repeat(-1)), np.int64)
     spelling = known[names.indices.to_numpy()]
     sentence = np.searchsorted(sentences["sentence_id"].to_numpy(), mentions["sentence_id"].to_numpy())
 

@@ -30,6 +30,12 @@ class TextDigest:
         return self._digest.hexdigest() if self.count else None
 
 
+def distinct(*arrays: np.ndarray) -> np.ndarray:
+    """The ids of all the arrays, ascending. On millions of ids, `np.unique` is several times slower."""
+    ids = np.sort(np.concatenate([np.empty(0, np.int64), *arrays]))
+    return np.concatenate([ids[:1], ids[1:][ids[1:] != ids[:-1]]])
+
+
 def among(values: pa.Array | pa.ChunkedArray, ascending: np.ndarray) -> np.ndarray:
     """Which values occur in a sorted array. Unlike `is_in`, it costs nothing for the array's size."""
     wanted = values.to_numpy()

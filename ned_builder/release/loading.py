@@ -14,7 +14,7 @@ from ned_builder.errors import NedError, did_you_mean
 from ned_builder.project.folder import DEFAULT_DATASET
 from ned_builder.project.tables import ENTITIES, PROTOCOLS, SAMPLES, SPLITS
 from ned_builder.release import layout
-from ned_builder.release.corpus_text import among, local_corpora, withheld_text
+from ned_builder.release.corpus_text import among, distinct, local_corpora, withheld_text
 from ned_builder.release.folder import ReleaseFiles, ReleaseFolder
 from ned_builder.release.manifest import FETCH_AGAIN
 from ned_builder.release.sample_runs import paused_collector, sample_columns
@@ -133,7 +133,7 @@ class Release:
 
     def read_sentences(self, ids: Iterable[int] | None = None) -> "pd.DataFrame":
         """The contexts' sentences, each once and in reading order."""
-        return self.sentence_table(None if ids is None else np.unique(np.fromiter(ids, np.int64))).to_pandas()
+        return self.sentence_table(None if ids is None else distinct(np.fromiter(ids, np.int64))).to_pandas()
 
     def sentence_table(self, ids: np.ndarray | None = None) -> pa.Table:
         """The sentences with these ascending ids, with any withheld text taken from the local corpus."""

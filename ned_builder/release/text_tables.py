@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 
 from ned_builder.files import files_under
 from ned_builder.release import layout
-from ned_builder.release.corpus_text import TextDigest, among, corpus_sentences
+from ned_builder.release.corpus_text import TextDigest, among, corpus_sentences, distinct
 from ned_builder.release.manifest import SourceEntry
 from ned_builder.runner.progress import progress_bar
 
@@ -37,30 +37,30 @@ def write_text_tables(
     folder: Path, corpus: Path, contexts: Iterable[pa.Table], sources: Sequence[SourceEntry]
 ) -> tuple[Counter[str], TextDigest]:
     """Return the rows written, and the digest of the sentences whose text had to stay out."""
-    used = [np.empty(0, np.int64)]
+    used = []
 
     def noted(part: pa.Table) -> pa.Table:
-        used.append(np.unique(part["sentence_id"].to_numpy()))
+        used.append(distinct(part["sentence_id"].to_numpy()))
         return part
 
     wrote = Counter(contexts=write_table(folder, layout.CONTEXTS, map(noted, contexts)))
-    ids = np.unique(np.concatenate(used))
+    ids = distinct(*used)
     documents = pa.concat_tables(map(pq.read_table, files_under(corpus / "documents")))
     closed = ~np.array([source.text_included for source in sources])[documents["source"].to_numpy()]
     closed_ids = np.sort(documents["doc_id"].to_numpy()[closed])
-    cited, withheld = [np.empty(0, np.int64)], TextDigest()
+    cited, withheld = [], TextDigest()
 
     def sentences() -> Iterator[pa.Table]:
         with progress_bar("Writing sentences", len(ids), "sentence") as bar:
             for shard in corpus_sentences(corpus, ids):
                 is_closed = among(shard["doc_id"], closed_ids)
                 withheld.add(shard["text"].filter(is_closed))
-                cited.append(np.unique(shard["doc_id"].to_numpy()))
+                cited.append(distinct(shard["doc_id"].to_numpy()))
                 yield _without(shard, "text", is_closed)
                 bar.update(len(shard))
 
     wrote["sentences"] = write_table(folder, layout.SENTENCES, sentences())
-    is_cited = among(documents["doc_id"], np.unique(np.concatenate(cited)))
+    is_cited = among(documents["doc_id"], distinct(*cited))
     wrote["documents"] = write_table(
         folder, layout.DOCUMENTS, [_without(documents, "title", closed).filter(is_cited)]
     )

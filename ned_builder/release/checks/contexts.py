@@ -10,7 +10,7 @@ from ned_builder.candidates.matching import loose_key
 from ned_builder.release import layout
 from ned_builder.release.checks.entities import Row
 from ned_builder.release.checks.promises import Promises
-from ned_builder.release.corpus_text import among
+from ned_builder.release.corpus_text import among, distinct
 from ned_builder.release.folder import ReleaseFolder
 from ned_builder.release.licences import open_licence
 from ned_builder.runner.progress import progress_bar
@@ -67,7 +67,7 @@ def _sentence_faults(
     for row in np.flatnonzero(same):
         yield f"{layout.CONTEXTS}: {names[mentions['name'][row]].as_py()!r} has sentence {ids[row]} twice."
     used = folder.table(layout.SENTENCES, ["sentence_id"])["sentence_id"].to_numpy()
-    if not np.array_equal(used, np.unique(ids)):
+    if not np.array_equal(used, distinct(ids)):
         yield f"{layout.SENTENCES} does not hold exactly the contexts' sentences, each once and in order."
         return
     spellings = {entity["name"]: entity["candidate_names"] for entity in entities}
