@@ -1,7 +1,7 @@
 """A member as a source lists it, and the name that it gets in a sheet."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from ned_builder.text_tables import header_key
@@ -46,6 +46,23 @@ def from_link(link: Name, redirects: dict[str, str], values: Values = tuple) -> 
     return Listed(name, page, (other,) if is_alias else (), values)
 
 
+def from_list(links: Sequence[tuple[Name, Values]], redirects: dict[str, str]) -> list[Listed]:
+    """Where the links show that a list puts surnames first, its unlinked names are turned round too."""
+    linked = [name for name, _ in links if name.page]
+    turned = sum(
+        "," in name.label and _shown_name(*name) == _turned(name.label) != name.label for name in linked
+    )
+    turn = _turned if turned * 2 > len(linked) else str
+    return [
+        from_link(name if name.page else Name(turn(name.label)), redirects, values) for name, values in links
+    ]
+
+
+def _turned(label: str) -> str:
+    parts = _SURNAME_FIRST.fullmatch(label)
+    return " ".join(filter(None, (parts[2], parts[1], parts[3]))) if parts else label
+
+
 def _shown_name(label: str, title: str) -> str:
     """A label without what only the list needs: a plural ending, a qualifier, or the surname in front."""
     bare = without_qualifier(title)
@@ -58,7 +75,7 @@ def _shown_name(label: str, title: str) -> str:
         return label
     if bare == parts[1] or bare.startswith(f"{parts[1]}, "):
         return parts[1]
-    turned = " ".join(filter(None, (parts[2], parts[1], parts[3])))
+    turned = _turned(label)
     if header_key(turned) == header_key(bare):
         return bare
     words = bare.replace(",", "").casefold().split()

@@ -50,7 +50,7 @@ class ValueReader:
         self._known_words = re.compile(rf"(?<![\w-])(?:{'|'.join(map(re.escape, words)) or '(?!)'})(?![\w-])")
 
     def read_items(self, items: Sequence[Item]) -> Reading:
-        if any(item.damaged for item in items):
+        if any(item.holes for item in items):
             return Reading(doubt=DAMAGED)
         found: list[Part] = []
         for item in items:

@@ -1,6 +1,6 @@
 """Members from a wiki: a list page, a category, or the pages with one type of infobox."""
 
-from ned_builder.classes.listed import Listed, from_link, without_qualifier
+from ned_builder.classes.listed import Listed, from_link, from_list, without_qualifier
 from ned_builder.classes.pages import Pages
 from ned_builder.project.schema import MemberSource
 from ned_builder.wiki.entry_names import Name, is_list_title
@@ -38,7 +38,7 @@ def wiki_members(pages: Pages, source: MemberSource) -> tuple[list[Listed], str]
         title, page = open_list(pages, source.name)
         entries, where = list_entries(page, title, source)
         redirects = pages.redirects({entry.name.page for entry in entries} - {""})
-        return [from_link(entry.name, redirects, entry.values) for entry in entries], where
+        return from_list([(entry.name, entry.values) for entry in entries], redirects), where
     if source.kind == "category":
         titles = _category(pages, page_title(page_title(source.name).removeprefix(CATEGORY)), source.depth)
     else:

@@ -29,7 +29,7 @@ def name_key(name: str) -> str:
 
 
 def _shorter(name: str) -> str:
-    """Members like "Sir James Chadwick", "Adidas AG" and "Chicago, Illinois" may have rows under shorter names."""
+    """A row may have the short form of "Sir James Chadwick", "Adidas AG" or "Chicago, Illinois"."""
     place = name.partition(", ")[0]
     return _SURROUNDINGS.sub("", place if place.count(" ") < 2 else name)
 

@@ -29,8 +29,8 @@ _PLACEHOLDER = re.compile(
 class Item(NamedTuple):
     text: str
     links: tuple[Link, ...] = ()
-    damaged: bool = False
-    """Whether an unknown template took words away."""
+    holes: tuple[int, ...] = ()
+    """Where an unknown template stood."""
 
 
 @lru_cache(maxsize=4096)
@@ -51,10 +51,10 @@ def read_items(wikitext: str) -> tuple[Item, ...]:
     for line in rendered.text.split("\n"):
         end = start + len(line)
         inside = links[bisect_left(starts, start) : bisect_left(starts, end)]
-        damaged = bisect_left(holes, start) < bisect_left(holes, end + 1)
-        if line.strip() or damaged:
+        lost = tuple(hole - start for hole in holes[bisect_left(holes, start) : bisect_left(holes, end + 1)])
+        if line.strip() or lost:
             moved = (Link(link.start - start, link.end - start, link.target) for link in inside)
-            items.append(Item(line, tuple(moved), damaged))
+            items.append(Item(line, tuple(moved), lost))
         start = end + 1
     return tuple(items)
 

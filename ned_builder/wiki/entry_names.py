@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from ned_builder.wiki.cells import NO_PAGE, Item, is_placeholder, read_items
+from ned_builder.wiki.cells import MAX_CELL_CHARACTERS, NO_PAGE, Item, is_placeholder, read_items
+from ned_builder.wiki.languages import country_name
 from ned_builder.wiki.linked_text import Link
+from ned_builder.wiki.shielding import outer_spans, template_fields
 from ned_builder.wiki.templates.dates import MONTHS
 
 MOST_WORDS_IN_BULLET, MOST_WORDS_IN_CELL, MOST_WORDS_BEFORE_LINK = 8, 14, 3
@@ -31,6 +33,7 @@ _NOT_A_MEMBER = re.compile(
 )
 _REMARK_IN_ITALICS = re.compile(r"''(?!')(?:(?!'').)*?(?:\.''|''\.)")
 _LIST_IN_CELL = re.compile(r"\*|\{\{ ?(?:ubi?l|[\w ]{0,12}list)\b", re.IGNORECASE)
+_STARTS_WITH_WORD = re.compile(r"[^\W\d]")
 _LIST_TITLE = re.compile(r"Lists? of ")
 
 
@@ -47,7 +50,7 @@ def names_in_bullet(wikitext: str) -> list[Name]:
     """The name comes first, perhaps after a date. What follows it describes it."""
     if wikitext.count(" ") > MOST_WORDS_IN_BULLET and _REMARK_IN_ITALICS.fullmatch(wikitext):
         return []
-    items = read_items(_marked(wikitext))
+    items = _items(wikitext)
     if not items:
         return []
     date = _LEADING_DATE.match(items[0].text)
@@ -57,7 +60,7 @@ def names_in_bullet(wikitext: str) -> list[Name]:
 def names_in_cell(wikitext: str, *, holds_places: bool = False) -> list[Name]:
     """Each line may hold names. In a column of places, "Paris, France" is one name and its country."""
     names: list[Name] = []
-    for item in read_items(_marked(wikitext)):
+    for item in _items(wikitext):
         if names and item.text.startswith("("):
             continue
         found = _names(
@@ -67,6 +70,21 @@ def names_in_cell(wikitext: str, *, holds_places: bool = False) -> list[Name]:
         if not names or _LIST_IN_CELL.match(wikitext) or (found and found[0].page):
             names += found
     return names
+
+
+def _items(wikitext: str) -> tuple[Item, ...]:
+    """An unknown template in a name's place, such as {{Lbs|Cromer}}, nearly always shows its argument."""
+    items = read_items(_marked(wikitext))
+    if not items or items[0].holes[:1] != (0,) or _STARTS_WITH_WORD.match(items[0].text):
+        return items
+    wikitext = wikitext[:MAX_CELL_CHARACTERS]
+    for start, end in outer_spans(wikitext)[:3]:
+        if any(item.holes for item in read_items(wikitext[start:end])):
+            fields = template_fields(wikitext[start:end])[1]
+            shown = (fields.get(key, "") for key in ("name", "1", "2"))
+            if name := next((text for text in shown if text.lstrip("['")[:1].isupper()), None):
+                return read_items(_marked(f"{wikitext[:start]}{country_name(name) or name}{wikitext[end:]}"))
+    return items
 
 
 def _marked(wikitext: str) -> str:
@@ -96,7 +114,8 @@ def _names(
         names = [name if name.page else Name(name.label.strip(_TRAILING_MARKS)) for name in names]
     else:
         label = text[start:end].rstrip(_TRAILING_MARKS)
-        names = [Name(label)] if label.count(" ") < most and not item.damaged else []
+        is_holed = any(start < hole < start + len(label) for hole in item.holes)
+        names = [Name(label)] if label.count(" ") < most and not is_holed else []
     return [name for name in names if _can_be_member(name)]
 
 

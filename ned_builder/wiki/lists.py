@@ -55,7 +55,7 @@ def list_entries(page: ListPage, title: str, source: MemberSource) -> tuple[list
     if sum(len(table.rows) for table in tables) * 2 < len(listed):
         return listed, where
     tabled = _from_columns(list(name_columns(tables, title).items()))
-    return tabled if len(tabled[0]) * 2 >= len(listed) else (listed, where)
+    return tabled if tabled[0] and len(tabled[0]) * 2 >= len(listed) else (listed, where)
 
 
 def is_chosen(sections: Sequence[str], source: MemberSource) -> bool:
@@ -86,14 +86,15 @@ def _offer(wanted: str, choices: list[str]) -> str:
 
 
 def _from_columns(columns: list[tuple[Table, int]]) -> tuple[list[Entry], str]:
-    entries = [
-        Entry(name, table.sections, table, row)
-        for table, at in columns
-        for row, names in zip(table.rows, column_names(table, at), strict=True)
-        for name in names
-    ]
+    entries, unread = [], 0
+    for table, at in columns:
+        for row, names in zip(table.rows, column_names(table, at), strict=True):
+            entries += [Entry(name, table.sections, table, row) for name in names]
+            unread += not names and bool(row[at].wikitext)
     labels = dict.fromkeys(repr(column_label(table, at)) for table, at in columns)
-    return entries, f"column {', '.join(labels):.120}"
+    return entries, f"column {', '.join(labels):.120}" + (
+        f" (no name in {unread:,} of its cells)" if unread else ""
+    )
 
 
 def _from_headings(page: ListPage, source: MemberSource) -> list[Entry]:

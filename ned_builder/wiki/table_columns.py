@@ -12,7 +12,10 @@ from ned_builder.wiki.templates.dates import MONTHS
 SAMPLE_ROWS = 15
 
 _REMARK = re.compile(r" ?[(\[].*")
-_NAME_HEADING = re.compile(r"(?:(?:english|common|short|full) ?)?(?:name|title)\b|.* name$", re.IGNORECASE)
+_NAME_HEADING = re.compile(
+    r"(?:(?:english|common|short|full) ?)?(?:name|title)\b|(?!code|other|former|native).* name$",
+    re.IGNORECASE,
+)
 _SIDE_HEADING = re.compile(r"notes?|ref|rank|no\b|image|photo|flag|comment|descr|date|year", re.IGNORECASE)
 _PLACE_HEADING = re.compile(r"city|town|location|place|venue|capital|headquarters|seat|site", re.IGNORECASE)
 _NUMBER_OR_DATE = re.compile(rf"(?:[\W\d]|{'|'.join(MONTHS)}|(?<=\d)(?:st|nd|rd|th))*+")
@@ -67,6 +70,8 @@ def name_columns(tables: Sequence[Table], title: str) -> dict[Table, int]:
         if column is not None:
             best[table] = column
             weights[_key(table, column)] += len(table.rows) * score**2
+    if not best:
+        return {table: 0 for table in tables if table.headings[0] and table.headings == tables[0].headings}
     main = max(weights, key=weights.__getitem__, default=None)
     return {
         table: at

@@ -97,7 +97,7 @@ class Table:
         for headings, cell in zip(self.headings, row, strict=True):
             wikitext = cell.wikitext
             # An unknown template in a short row may stand for several cells.
-            if is_short and wikitext.startswith("{{") and any(item.damaged for item in read_items(wikitext)):
+            if is_short and wikitext.startswith("{{") and any(item.holes for item in read_items(wikitext)):
                 return
             yield headings, wikitext
 
