@@ -6,20 +6,24 @@ from ned_builder.wiki.marks import GAP, HOLE, HOLE_START
 
 _TABLE_EDGE = re.compile(rf"\n[ \t:{GAP}]*+(?:(\{{\|)|\|\}}|(?===))")
 _HTML_TABLE_EDGE = re.compile(r"<(?:(table)(?=[\s>])[^<>]*+>|/table\s*+>)", re.IGNORECASE)
-_SOURCES_HEADING = re.compile(
-    r"(?:notes and )?references?(?: and \w+)?|external links?|further reading|sources|footnotes|citations|works cited",
-    re.IGNORECASE,
+SOURCES_HEADING = re.compile(
+    r"(?i)(?:notes and )?references?(?: and \w+)?|external links?|further reading|sources|footnotes|"
+    "citations|works cited"
 )
 _HATNOTE = re.compile(
-    r":+ *''+(?:For |See |Main |This (?:article|page) |Further information|Not to be confused|.{0,80} redirects here)"
+    r":+ *''+(?:For |See |Main |This (?:article|page) |Further info|Not to be confused|.{0,80} redirects)"
 )
-_QUOTES = re.compile(r"('{2,})")
+_NOT_PROSE = re.compile(r"==|=.*=$|[|!]|----")
+_QUOTES = re.compile(r"('''*+)")
+_BULLETS = "*#:;"
 _EDGES = f" \t{GAP}"
 _SENTENCE_ENDS = (".", "!", "?", '."', ".”", ".)", ":")
 
 
 def strip_tables(wikitext: str) -> str:
-    return _outside(_HTML_TABLE_EDGE, _outside(_TABLE_EDGE, f"\n{wikitext}"))
+    if "{" in wikitext:
+        wikitext = _outside(_TABLE_EDGE, f"\n{wikitext}")
+    return _outside(_HTML_TABLE_EDGE, wikitext) if "<" in wikitext else wikitext
 
 
 def _outside(edges: re.Pattern[str], wikitext: str) -> str:
@@ -40,48 +44,56 @@ def paragraphs(wikitext: str) -> str:
     parts: list[str] = []
     in_paragraph = in_sources = False
     for written in wikitext.split("\n"):
-        line = written.strip(_EDGES)
-        if not line:
+        if not written or not (line := written.strip(_EDGES)):
             in_paragraph = in_paragraph and GAP in written
             continue
         first = line[0]
-        stands_alone = first in "*#:;" or written[0] == " "
-        if first in "=|!-" and (first == "=" == line[-1] or line.startswith(("==", "|", "!", "----"))):
+        stands_alone = first in _BULLETS or written[0] == " "
+        if first in "=|!-" and _NOT_PROSE.match(line):
             if first == "=":
-                in_sources = bool(_SOURCES_HEADING.fullmatch(line.strip(f"={_EDGES}")))
+                in_sources = bool(SOURCES_HEADING.fullmatch(line.strip(f"={_EDGES}")))
             in_paragraph = False
             continue
         if stands_alone:
             in_paragraph = False
-            # A line that starts with a space is set as code, unless that was a slip.
-            is_code = first not in "*#:;" and not line.rstrip("']").endswith(_SENTENCE_ENDS)
-            if in_sources or is_code or (first == ":" and _HATNOTE.match(line)):
+            if in_sources or (first != "*" and _is_code_or_hatnote(line)):
                 continue
-            line = line.lstrip(f"*#:;{_EDGES}")
-        if "''" in line:
+            line = line.lstrip(_BULLETS + _EDGES)
+        if "'" in line:
             line = strip_emphasis(line)
-        if HOLE_START in line and not HOLE.sub("", line).strip(f"{_EDGES}.,"):
-            # Templates alone on a line are boxes and banners, unless a sentence is under way.
-            if not in_paragraph or parts[-1].rstrip(f"{_EDGES}]").endswith(_SENTENCE_ENDS):
-                continue
-        parts += (" " if in_paragraph else "\n", line)
+        if HOLE_START in line and _is_box(line, parts[-1] if in_paragraph else ""):
+            continue
+        parts += (" " if in_paragraph else "\n", line.replace(GAP, "") if GAP in line else line)
         in_paragraph = not stands_alone
     return "".join(parts)
+
+
+def _is_code_or_hatnote(indented: str) -> bool:
+    """A line that starts with a space is set as code, unless it ends like a sentence and so was a slip."""
+    if indented[0] in _BULLETS:
+        return bool(_HATNOTE.match(indented))
+    return not indented.rstrip("']").endswith(_SENTENCE_ENDS)
+
+
+def _is_box(line: str, line_before: str) -> bool:
+    """Templates alone on a line are boxes and banners, unless a sentence is under way."""
+    is_alone = not HOLE.sub("", line).strip(f"{_EDGES}.,")
+    return is_alone and (not line_before or line_before.rstrip(" ]").endswith(_SENTENCE_ENDS))
 
 
 def lines(wikitext: str) -> str:
     """Each line of a cell or an infobox value, without its bullet."""
     first, *rest = wikitext.split("\n")
-    unbulleted = [first.lstrip(f"*{_EDGES}"), *(line.lstrip(f"*#:;{_EDGES}") for line in rest)]
-    return "\n".join(map(strip_emphasis, unbulleted))
+    unbulleted = [first.lstrip(f"*{_EDGES}"), *(line.lstrip(_BULLETS + _EDGES) for line in rest)]
+    return "\n".join(map(strip_emphasis, unbulleted)).replace(GAP, "")
 
 
 def strip_emphasis(line: str) -> str:
     """Drop the marks of bold and italics, and keep the apostrophes among them."""
-    if "'''" not in line:
-        return line.replace("''", "")
     parts = _QUOTES.split(line)
-    runs = [len(run) for run in parts[1::2]]
+    runs = list(map(len, parts[1::2]))
+    if not runs or max(runs) == 2 or (max(runs) == 3 and runs.count(3) % 2 == 0):
+        return "".join(parts[::2])
     parts[1::2] = ["'" if run == 4 else "'" * (run - 5) for run in runs]
     italics, bolds = sum(run == 2 or run >= 5 for run in runs), sum(run >= 3 for run in runs)
     if italics % 2 and bolds % 2:

@@ -3,7 +3,6 @@
 import html
 import re
 from dataclasses import dataclass
-from itertools import pairwise
 
 from lxml import etree
 
@@ -52,11 +51,11 @@ def read_site(head: bytes) -> Site:
 
 def split_pages(xml: bytes) -> list[bytes]:
     """Each page of a stretch of a dump, apart, so that a broken one spoils no other."""
-    starts = [match.start() for match in PAGE_START.finditer(xml)]
-    pages = []
-    for start, end in pairwise([*starts, len(xml)]):
-        closed = xml.rfind(PAGE_END, start, end)
-        pages.append(xml[start : end if closed < 0 else closed + len(PAGE_END)])
+    pages, position = [], 0
+    while start := PAGE_START.search(xml, position):
+        closed = xml.find(PAGE_END, start.end())
+        position = len(xml) if closed < 0 else closed + len(PAGE_END)
+        pages.append(xml[start.start() : position])
     return pages
 
 

@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from ned_builder.wiki.marks import HOLE, HOLE_START
 
-_SPACES = "\t\r\x0b\x0c\x85\xa0\u2002\u2003\u2005\u2007\u2009\u200a\u2028\u2029\u202f\u3000"
-_INVISIBLE = "\xad\u200b\u200e\u200f\u202a\u202b\u202c\u2060\ufeff\x00"
-_SPARE_SPACE = re.compile(r" (?=[ \n]|[,.;](?![^ \n]))")
-_SPARE_LINE = re.compile(r"\n[ \n]++")
-_UNTIDY_BRACKETS = re.compile(r"\((?:[ ,;][^()\n]*+|[^()\n]*+(?<=[ ,;]))\)|\((?<![^ \n]\()\)")
+_ODD_CHARACTERS = dict.fromkeys("\t\r\x85\xa0\u2002\u2003\u2005\u2007\u2009\u200a\u2028\u202f", " ")
+_ODD_CHARACTERS |= dict.fromkeys("\xad\u200b\u200e\u200f\u2060\ufeff", "")
+# Each starts at the mark, which is much quicker to find than a space before it. ". . ." stays.
+_LOOSE_MARKS = {mark: re.compile(rf"[{mark}](?<=[^.\n] .)(?![^ \n])(?! \.)") for mark in ",.;"}
+_UNTIDY_BRACKETS = re.compile(r"\((?:[ ,;][^()\n]*+|[^()\n]*+(?<=[ ,;])|(?<![^ \n]\())\)")
 
 
 class Link(NamedTuple):
@@ -40,14 +40,18 @@ class LinkedText:
 
     @classmethod
     def cut(cls, marked: str, link: re.Pattern[str]) -> "LinkedText":
-        """Take the links and holes out of a text. The groups of `link` are the target, then the label."""
+        """Take the links and holes out of a text.
+
+        The groups of `link` are the target, the label if there is one, and letters that join the label.
+        """
         parts = link.split(marked)
-        targets = parts[1 :: link.groups + 1]
-        del parts[1 :: link.groups + 1]
+        targets = parts[1::4]
+        parts[2::4] = [
+            target if label is None else label for target, label in zip(targets, parts[2::4], strict=True)
+        ]
+        del parts[1::4]
         offsets = list(accumulate(map(len, parts)))
-        linked = cls(
-            "".join(parts), offsets[: -1 : link.groups], offsets[link.groups - 1 :: link.groups], targets
-        )
+        linked = cls("".join(parts), offsets[:-1:3], offsets[2::3], targets)
         return linked._without_holes() if HOLE_START in linked.text else linked
 
     def _without_holes(self) -> "LinkedText":
@@ -81,11 +85,14 @@ class LinkedText:
 
 def plain_spaces(text: str) -> str:
     """One space between words, one line break between paragraphs, and nothing invisible."""
-    for character in _SPACES:
-        text = text.replace(character, " ")
-    for character in _INVISIBLE:
-        text = text.replace(character, "")
-    return _SPARE_LINE.sub("\n", _SPARE_SPACE.sub("", text)).strip()
+    for character, plain in _ODD_CHARACTERS.items():
+        if character in text:
+            text = text.replace(character, plain)
+    text = " ".join(filter(None, [piece.strip(" ") for piece in text.split("  ")]))
+    text = "\n".join(filter(None, map(str.strip, text.split("\n"))))
+    for mark, after_space in _LOOSE_MARKS.items():
+        text = mark.join([piece.removesuffix(" ") for piece in after_space.split(text)])
+    return text
 
 
 def tidy_brackets(text: str) -> str:

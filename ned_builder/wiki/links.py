@@ -10,25 +10,25 @@ from ned_builder.wiki.linked_text import LinkedText
 from ned_builder.wiki.marks import GAP, HOLE_START
 from ned_builder.wiki.site import ARTICLE, CATEGORY, FILE, Site
 
-_OTHER_WIKIS = frozenset(
-    "w wikt wiktionary s wikisource q wikiquote b wikibooks n wikinews v wikiversity voy wikivoyage c commons "
-    "d wikidata m meta mw species wikispecies wikia fandom doi arxiv hdl oeis imdbname imdbtitle google".split()
+_OTHER_WIKI = re.compile(
+    "[wsqbnvcdm]|wikt(?:ionary)?|wiki(?:source|quote|books|news|versity|voyage|data|species|a)|voy|commons|"
+    "meta|mw|species|fandom|doi|arxiv|hdl|oeis|imdbname|imdbtitle|google"
 )
 _LANGUAGE_CODE = re.compile(r"[a-z]{2,3}(?:-[a-z]{1,12}){0,2}|simple")
 _MEDIA_FILE = re.compile(r"\.(?:jpe?g|png|gif|svg|tiff?|webp|og[gav]|webm)\s*$", re.IGNORECASE)
 
 _PLAIN = r"[^\[\]]++|\[(?!\[)[^\[\]]*+\]|\[(?!\[)|\](?!\])"
 _CAPTION = rf"(?:{_PLAIN}|\[\[(?:{_PLAIN}|\[\[(?:{_PLAIN})*+\]\])*+\]\])*+"
-_PREFIXED = re.compile(rf"\[\[([^\[\]|:\n]{{0,40}}+):([^\[\]|]*+)(?:\|({_CAPTION}))?\]\]")
+_PREFIXED = re.compile(rf"\[\[([^\[\]|:\n]{{0,20}}+):([^\[\]|]*+)(?:\|({_CAPTION}))?\]\]")
 _EXTERNAL = re.compile(
     r"\[(?:https?:|ftp:|mailto:|irc:|news:|(?=//))[^\s\[\]]++((?:[^\[\]\n]++|\[\[[^\[\]\n]*+\]\])*+)\]"
 )
-_LABEL = r"(?:[^\[\]\n]++|\[[^\[\]\n]*+\])*+"
-_LINK = re.compile(rf"\[\[(?=([^\[\]|\n]++))(?:[^\[\]|\n]++\|)?({_LABEL})\]\]([a-z]*+)")
-_UNUSUAL_LABEL = re.compile(r"\|(?: ([^\[\]|\n]*+)|([^\[\]|\n]*+)(?<=[ |]))\]\]")
+_LINK = re.compile(r"\[\[([^\[\]|\n]++)(?:\|((?:[^\[\]\n]++|\[[^\[\]\n]*+\])*+))?\]\]([a-z]*+)")
+_UNUSUAL_LABEL = re.compile(r"\|(?: [^\[\]|\n]*+|[^\[\]|\n]*+(?<=[ |]))\]\]")
 _ENTITY = re.compile(r"&#?\w{1,32};")
-# Decoded brackets and bars wait as control characters until the links are cut.
-_WAITING = {"[": "\x06", "]": "\x07", "|": "\x08"}
+# Markup that a page shows on purpose waits as control characters, so that it is not read as markup.
+_WAITING = dict(zip("[]|{}<", "\x0e\x0f\x10\x11\x12\x13", strict=True))
+_BROKEN = {mark: re.compile(re.escape(mark * 2)) for mark in "{}[]"} | {"<": re.compile(r"</?(?:ref|math)\b")}
 
 
 def strip_prefixed_links(wikitext: str, site: Site) -> tuple[str, list[str]]:
@@ -36,42 +36,40 @@ def strip_prefixed_links(wikitext: str, site: Site) -> tuple[str, list[str]]:
     categories = []
 
     def shown(match: re.Match[str]) -> str:
-        prefix, rest, label = match[1].replace(GAP, "").strip(), match[2].replace(GAP, ""), match[3]
-        if not prefix:
-            inner, colon, _ = rest.partition(":")
-            if colon and (_is_elsewhere(inner, site) or language_name(inner.lower())):
-                return label or rest
-            return f"[[{rest}|{label or rest}]]"
+        prefix, rest, label = match.groups()
         namespace = site.namespace(prefix)
-        if namespace == CATEGORY:
-            if HOLE_START not in rest and (category := site.title(html.unescape(rest))):
-                categories.append(category)
+        if namespace == CATEGORY and HOLE_START not in rest:
+            categories.append(html.unescape(rest.replace(GAP, "")))
+        if namespace in (CATEGORY, FILE) or (label is None and _is_language(prefix, rest)):
             return GAP
-        # Files also go by older names of their namespace, which the header does not list.
-        if namespace == FILE or (namespace == ARTICLE and _MEDIA_FILE.search(rest[-20:])):
-            return GAP
-        if _is_elsewhere(prefix, site):
+        if not prefix:
+            # [[:Category:Moths]] and [[:de:Tarn]] are shown, and [[:Tarn]] is a plain link.
+            prefix, colon, title = rest.partition(":")
+            is_article = not colon or not (_is_elsewhere(prefix, site) or _is_language(prefix, title))
+            return f"[[{rest}|{label or rest}]]" if is_article else label or rest
+        if _is_elsewhere(prefix, site) or _is_language(prefix, rest):
             return label or (rest if label == "" else f"{prefix}:{rest}")
-        if _LANGUAGE_CODE.fullmatch(prefix) or (
-            len(prefix) == 2 and rest[:1] != " " and language_name(prefix.lower())
-        ):
-            return label or GAP
-        return match[0]
+        # Files also go by older names of their namespace, which the header does not list.
+        return GAP if _MEDIA_FILE.search(rest[-20:]) else match[0]
 
-    return _PREFIXED.sub(shown, wikitext), categories
+    stripped = _PREFIXED.sub(shown, wikitext)
+    titles = site.titles([category.replace("\n", " ") for category in categories])
+    return stripped, list(dict.fromkeys(filter(None, titles)))
 
 
 def _is_elsewhere(prefix: str, site: Site) -> bool:
-    return site.namespace(prefix) != ARTICLE or prefix.strip().lower() in _OTHER_WIKIS
+    return site.namespace(prefix) != ARTICLE or bool(_OTHER_WIKI.fullmatch(prefix.strip().lower()))
+
+
+def _is_language(prefix: str, title: str) -> bool:
+    """[[de:Tarn]] and [[De:Tarn]] lead to another language, and [[It: Chapter Two]] does not."""
+    if _LANGUAGE_CODE.fullmatch(prefix):
+        return prefix not in ("doi", "hdl", "voy", "mw", "wp")
+    return len(prefix) == 2 and title[:1] != " " and bool(language_name(prefix.lower()))
 
 
 def strip_external_links(wikitext: str) -> str:
     return _EXTERNAL.sub(lambda link: link[1].strip() or GAP, wikitext)
-
-
-def without_links(wikitext: str) -> str:
-    """Each link as its label alone."""
-    return _LINK.sub(r"\2\3", wikitext)
 
 
 def decode_entities(wikitext: str) -> str:
@@ -85,16 +83,26 @@ def _decoded(entity: str) -> str:
 
 
 def trim_labels(wikitext: str) -> str:
-    """Move the spaces at a label's ends out of the link, or drop them."""
-    return _UNUSUAL_LABEL.sub(
-        lambda match: f"|{(match[1] or match[2] or '').strip()}]]{' ' * match[0].endswith(' ]]')}", wikitext
-    )
+    """Keep the spaces at a label's ends out of its link, and give [[Tin|]] its title as a label."""
+
+    def trimmed(match: re.Match[str]) -> str:
+        label = match[0][1:-2]
+        return f"|{label.strip()}]]{' ' if label.endswith(' ') else ''}" if label.strip() else "]]"
+
+    return _UNUSUAL_LABEL.sub(trimmed, wikitext)
 
 
 def cut_links(wikitext: str, site: Site) -> LinkedText:
     """The last step of rendering: the links that remain become spans."""
     linked = LinkedText.cut(wikitext, _LINK)
     text = linked.text
+    # What is left of markup that was never closed stays in sight, and damages its sentence.
+    broken = [
+        (match.start(), "broken markup")
+        for mark, pattern in _BROKEN.items()
+        if mark in text
+        for match in pattern.finditer(text)
+    ]
     for character, waiting in _WAITING.items():
         text = text.replace(waiting, character)
-    return replace(linked, text=text, targets=list(map(site.title, linked.targets)))
+    return replace(linked, text=text, targets=site.titles(linked.targets), holes=[*linked.holes, *broken])

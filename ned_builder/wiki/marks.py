@@ -16,6 +16,11 @@ def hole(cause: str) -> str:
     return f"{HOLE_START}{_NOT_A_WORD.sub('_', cause[:60])}{HOLE_END}"
 
 
+def without_marks(text: str) -> str:
+    """Make room for the marks in text that did not come from XML."""
+    return text.replace(HOLE_START, "").replace(HOLE_END, "")
+
+
 def literal(text: str) -> str:
     """Escape text so that no later step reads it as markup."""
     return text.translate(_ESCAPES)

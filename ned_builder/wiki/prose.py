@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ned_builder.wiki import blocks, links
 from ned_builder.wiki.linked_text import LinkedText, plain_spaces, tidy_brackets
-from ned_builder.wiki.marks import GAP, HOLE_END, HOLE_START, hole
+from ned_builder.wiki.marks import GAP, HOLE_END, HOLE_START
 from ned_builder.wiki.site import ENGLISH, Site
 from ned_builder.wiki.tags import mark_hidden, strip_html
 from ned_builder.wiki.templates.call import Rule
@@ -16,20 +16,13 @@ _LIST_TITLE = re.compile(
     r"(?:Lists?|Liste|Index|Outline|Timeline|Glossary|Comparison|Table) (?:of|de[rs]?|von) "
 )
 LEAST_TABLE_ROWS = 8
-LEAST_LIST_SHARE = 0.4
+LEAST_ENTRIES = 3
+MOST_PROSE_AN_ENTRY = 250
 
 _SWITCH = re.compile(r"__[A-Z]{3,30}(?:_[A-Z]{3,30}){0,3}__|__(?i:no|force)?(?i:toc|editsection)__")
 _HOLES = re.compile(rf"{HOLE_START}\w*+{HOLE_END}(?: ?{HOLE_START}\w*+{HOLE_END})*+")
 _AFTER_SENTENCE = re.compile(r"(?:[^\W\dA-Z]{3}|[\d)\]])[\"”]?[.!?][\"”)]?( ?)$")
-_BROKEN = [
-    re.compile(pattern)
-    for pattern in (
-        r"\{\{++",
-        r"\}\}++",
-        r"</?(?:ref|math|gallery)\b[^<>\n]{0,99}+>?",
-        r"\[\[(?![^\[\n]*?\]\])\[*+",
-    )
-]
+_ROW_OR_ITEM = re.compile(r"\n(\|-|[*#])")
 
 
 @dataclass(frozen=True)
@@ -47,13 +40,13 @@ class Article:
 
 def read_article(title: str, wikitext: str, site: Site = ENGLISH) -> Article:
     """A page's paragraphs, list items and quotations, and the structure that class lists are read from."""
-    visible = mark_hidden(wikitext.replace("\r\n", "\n"))
+    visible = mark_hidden(wikitext.replace("\r", "") if "\r" in wikitext else wikitext)
     expansion = Expansion(title)
     text, categories = links.strip_prefixed_links(expansion.expand(visible), site)
     text = blocks.paragraphs(_without_inline_markup(blocks.strip_tables(text), line_break=" "))
-    prose = _finished(_HOLES.sub(_hole_in_sentence, text.replace(GAP, "")), site)
+    prose = _finished(_HOLES.sub(_hole_in_sentence, text) if HOLE_START in text else text, site)
     list_wikitext = visible.replace(GAP, "") if _is_list(title, visible, prose.text) else None
-    return Article(title, prose, list(dict.fromkeys(categories)), expansion.infoboxes, list_wikitext)
+    return Article(title, prose, categories, expansion.infoboxes, list_wikitext)
 
 
 def render(wikitext: str, site: Site = ENGLISH, rules: Mapping[str, Rule] | None = None) -> LinkedText:
@@ -62,15 +55,14 @@ def render(wikitext: str, site: Site = ENGLISH, rules: Mapping[str, Rule] | None
     `rules` are tried before the template table, by the template's name in lower case.
     """
     text, _ = links.strip_prefixed_links(Expansion("", rules).expand(mark_hidden(wikitext)), site)
-    return _finished(blocks.lines(_without_inline_markup(text, line_break="\n")).replace(GAP, ""), site)
+    return _finished(blocks.lines(_without_inline_markup(text, line_break="\n")), site)
 
 
 def _without_inline_markup(text: str, line_break: str) -> str:
     if "<" in text:
         text = strip_html(text, line_break)
-    if "__" in text:
-        text = _SWITCH.sub(GAP, text)
-    return links.strip_external_links(text)
+    text = links.strip_external_links(text)
+    return _SWITCH.sub(GAP, text) if "_" in text else text
 
 
 def _hole_in_sentence(match: re.Match[str]) -> str:
@@ -85,15 +77,13 @@ def _hole_in_sentence(match: re.Match[str]) -> str:
 
 
 def _finished(text: str, site: Site) -> LinkedText:
-    for broken in _BROKEN:
-        text = broken.sub(hole("broken markup"), text)
     text = tidy_brackets(links.decode_entities(links.trim_labels(text)))
     return links.cut_links(plain_spaces(text), site)
 
 
 def _is_list(title: str, wikitext: str, prose: str) -> bool:
     """Whether a class could be read from this page: it is named a list, or is largely tables or bullets."""
-    if _LIST_TITLE.match(title) or wikitext.count("\n|-") >= LEAST_TABLE_ROWS:
+    entries = _ROW_OR_ITEM.findall(wikitext)
+    if _LIST_TITLE.match(title) or entries.count("|-") >= LEAST_TABLE_ROWS:
         return True
-    bullets = wikitext.count("\n*") + wikitext.count("\n#") + wikitext.count("\n|-")
-    return bullets >= 3 and bullets * 100 >= LEAST_LIST_SHARE * len(prose)
+    return len(entries) >= max(LEAST_ENTRIES, len(prose) / MOST_PROSE_AN_ENTRY)

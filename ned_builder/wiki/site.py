@@ -1,7 +1,7 @@
 """A wiki as its dump's header describes it, and the way that it spells titles."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from urllib.parse import unquote, urlsplit
@@ -27,7 +27,8 @@ ENGLISH_NAMESPACES = {
 }
 # Wikinews and Wikidata are left out: their text is under other licences.
 _SHARE_ALIKE_HOST = re.compile(r"[\w-]+\.wik(?:ipedia|tionary|ibooks|iquote|isource|iversity|ivoyage)\.org")
-_UNUSUAL_TITLE = re.compile(r"[#_%]|  ")
+_SECTION = re.compile("#.*")
+_SPACES = re.compile("  +")
 
 
 @dataclass(frozen=True)
@@ -45,14 +46,24 @@ class Site:
 
     def namespace(self, prefix: str) -> int:
         """The namespace of a title that starts with this prefix and a colon."""
-        return self._numbers.get(prefix.replace("_", " ").strip().lower(), ARTICLE)
+        return self._numbers.get(prefix.lower().replace("_", " ").strip(), ARTICLE)
 
     def title(self, written: str) -> str:
         """The page that a link leads to: "tin_can#History" gives "Tin can"."""
-        if _UNUSUAL_TITLE.search(written):
-            written = " ".join(unquote(written).partition("#")[0].replace("_", " ").split())
-        title = written.strip(" \n").removeprefix(":")
-        return title[:1].title() + title[1:] if self.capital_titles and title[:1].islower() else title
+        return self.titles([written.replace("\n", " ").strip().removeprefix(":")])[0]
+
+    def titles(self, written: Sequence[str]) -> list[str]:
+        """Many titles at once, each on one line."""
+        lines = "\n".join(written)
+        if "%" in lines:
+            lines = "\n".join(
+                " ".join(unquote(title).split()) if "%" in title else title for title in written
+            )
+        lines = _SPACES.sub(" ", _SECTION.sub("", lines).replace("_", " "))
+        titles = map(str.strip, lines.split("\n") if written else ())
+        if not self.capital_titles:
+            return list(titles)
+        return [title if title < "a" else title[0].title() + title[1:] for title in titles]
 
     @property
     def is_share_alike(self) -> bool:

@@ -3,7 +3,6 @@
 import html
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -11,21 +10,16 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from pydantic_core import from_json
 
-from ned_builder.corpus.batch import Batch, Document, Piece
+from ned_builder.corpus.article_prose import article
+from ned_builder.corpus.batch import Batch, Piece
 from ned_builder.corpus.streams import MAX_RECORD_BYTES, Stream, Truncated, after_last
 from ned_builder.errors import NedError
 from ned_builder.text_files import decode
-from ned_builder.wiki.linked_text import LinkedText, plain_spaces, tidy_brackets
-from ned_builder.wiki.marks import hole
-from ned_builder.wiki.site import ENGLISH
 
 SHARD_BYTES = 2_500_000
 _PARQUET_ROWS = 64
 
 _DOC_START = re.compile(r'<doc (?:\w++="[^"\n]*+" )*?title="([^\n]{0,999})">\r?\n')
-_ANCHOR = re.compile(r'<a href="([^"<>\n]*+)">([^<\n]*+)</a>')
-_ESCAPE = re.compile(r"&(?:amp|lt|gt|quot|nbsp|#\d{2,5});")
-_PLACEHOLDERS = [re.compile(rf"({name})_\d++") for name in ("formula", "codice")]
 
 
 def doc_pieces(stream: Stream) -> Iterator[Piece]:
@@ -43,7 +37,7 @@ def _read_docs(file: str, docs: bytes, batch: Batch) -> None:
             batch.skip(f"{before.strip()[:60]!r} in {file}", 'it does not start with <doc ... title="...">')
         for title, text in zip(parts[::2], parts[1::2], strict=True):
             batch.summary.read["articles"] += 1
-            batch.add(_article(html.unescape(title), text))
+            batch.add(article(html.unescape(title), text, from_wikiextractor=True))
 
 
 def json_pieces(stream: Stream) -> Iterator[Piece]:
@@ -106,15 +100,5 @@ def _add_record(place: str, record: Any, batch: Batch) -> None:
     if not isinstance(fields.get("text"), str):
         batch.skip(place, "it has no `text`")
     else:
-        batch.add(_article(place if fields.get("title") is None else str(fields["title"]), fields["text"]))
-
-
-def _article(title: str, text: str) -> Document:
-    text = _ESCAPE.sub(lambda escape: html.unescape(escape[0]), text)
-    first_line, _, rest = text.lstrip().partition("\n")
-    if first_line.strip() == title and rest.strip():
-        text = rest
-    for placeholder in _PLACEHOLDERS:
-        text = placeholder.sub(lambda match: hole("formula" if match[1] == "formula" else "code"), text)
-    prose = LinkedText.cut(plain_spaces(tidy_brackets(text)), _ANCHOR)
-    return Document(title, replace(prose, targets=list(map(ENGLISH.title, prose.targets))))
+        title = place if fields.get("title") is None else str(fields["title"])
+        batch.add(article(title, fields["text"], from_wikiextractor="revid" in fields))

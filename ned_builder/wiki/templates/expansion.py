@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 
 from ned_builder.wiki.languages import country_name
 from ned_builder.wiki.marks import GAP, hole
@@ -17,12 +18,13 @@ def _nested(depth: int) -> str:
     return rf"[^{{}}]*+(?:(?:\{{(?!\{{)|\}}(?!\}}){inner})[^{{}}]*+)*+\}}\}}"
 
 
-_TEMPLATE = re.compile(rf"\{{\{{(?=([^|{{}}:]{{0,200}}+)){_nested(MAX_NESTING)}")
+_PREFIX = re.compile(r"(?i:\s*+(?:template|subst|safesubst|msg) *+: *+)")
+_TEMPLATE = re.compile(rf"\{{\{{(?=({_PREFIX.pattern}?+[^|{{}}:]{{0,200}}+:?)){_nested(MAX_NESTING)}")
 _PARAMETER = re.compile(r"\{\{\{[^{}|]*+(?:\|([^{}]*+))?\}\}\}")
-_PREFIX = re.compile(r"\{\{(?i:\s*+(?:template|subst|safesubst|msg) *+:)")
+_OWN_TITLE = ("pagename", "basepagename", "fullpagename", "subpagename")
 _INFOBOX = re.compile(r"infobox|(?:taxo|species|chem|drug|geo|element|battle|war)box")
 _NOT_INFOBOX = re.compile(r"cit[ae]|nav|succession|s-|persondata|reflist|multiple |quote|track ?list|weather")
-_FIELD = re.compile(r"(?:\n\s*+\||\|[ \t]*+\n)[^=|\n]{1,60}+=")
+_FIELD = re.compile(r"\|(?:(?<=\n.)|(?<=\n .)|(?<=\n  .)|[ \t]*+\n)[^=|\n]{1,60}+=")
 LEAST_INFOBOX_FIELDS = 3
 
 
@@ -35,39 +37,47 @@ class Expansion:
         self.infoboxes: list[dict[str, str]] = []
 
     def expand(self, wikitext: str) -> str:
-        if "{{{" in wikitext:
-            wikitext = _PARAMETER.sub(lambda match: match[1] or hole("parameter"), wikitext)
-        return _TEMPLATE.sub(self._shown, _PREFIX.sub("{{", wikitext))
+        if "{" not in wikitext:
+            return wikitext
+        wikitext = _PARAMETER.sub(lambda match: match[1] or hole("parameter"), wikitext)
+        return _TEMPLATE.sub(self._shown, wikitext)
 
     def _shown(self, match: re.Match[str]) -> str:
-        written = match[1].replace(GAP, "").replace("_", " ").strip()
-        name, rest = written.lower(), match[0][2 + len(match[1]) : -2]
-        if rest[:1] == ":":
-            # A parser function's first argument follows its colon.
-            name, rest = f"{name}:", f"|{rest[1:]}"
+        written, name, is_function = _names(match[1])
         rule = self.rules.get(name) or find_rule(name)
         if rule is silent:
             return GAP
         if rule is None:
             return self._unknown(written, name, match[0])
-        rest = rest.replace(GAP, "")
-        if "{{" in rest:
-            rest = _TEMPLATE.sub(self._as_argument, rest)
-        shown = rule(Call.parse(name, rest))
+        arguments = match[0][2 + len(match[1]) : -2].replace(GAP, "")
+        if "{{" in arguments:
+            arguments = _TEMPLATE.sub(self._as_argument, arguments)
+        # A parser function's first argument follows its colon.
+        shown = rule(Call.parse(name, f"|{arguments}" if is_function else arguments))
         return hole(name) if shown is None else shown or GAP
 
     def _as_argument(self, match: re.Match[str]) -> str:
         return self._shown(match).replace(GAP, "").replace("=", "&#61;")
 
     def _unknown(self, written: str, name: str, wikitext: str) -> str:
-        if name in ("pagename", "basepagename", "fullpagename", "subpagename") and self.title:
+        if name in _OWN_TITLE and self.title:
             return self.title
-        if country := country_name(written):
-            return f"[[{country}]]"
-        is_box = len(_FIELD.findall(wikitext, 0, 2000)) >= LEAST_INFOBOX_FIELDS and not _NOT_INFOBOX.match(
-            name
-        )
-        if is_box or _INFOBOX.search(name):
-            self.infoboxes.append({"type": written, "wikitext": wikitext.replace(GAP, "")})
-            return GAP
-        return hole(name)
+        if "box" in name or "\n" in wikitext:
+            has_fields = len(_FIELD.findall(wikitext, 0, 1000)) >= LEAST_INFOBOX_FIELDS
+            if _INFOBOX.search(name) or (has_fields and not _NOT_INFOBOX.match(name)):
+                self.infoboxes.append({"type": written, "wikitext": wikitext.replace(GAP, "")})
+                return GAP
+        return _country_or_hole(written)
+
+
+@lru_cache(maxsize=20_000)
+def _names(start: str) -> tuple[str, str, bool]:
+    """A template's name as written and in lower case, and whether it is a parser function."""
+    written = _PREFIX.sub("", " ".join(start.replace(GAP, "").replace("_", " ").split()))
+    return written, written.lower(), written.endswith(":")
+
+
+@lru_cache(maxsize=20_000)
+def _country_or_hole(written: str) -> str:
+    country = country_name(written)
+    return f"[[{country}]]" if country else hole(written.lower())

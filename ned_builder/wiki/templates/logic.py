@@ -1,16 +1,8 @@
 """MediaWiki's parser functions."""
 
-import re
-
 from ned_builder.wiki.marks import HOLE_START
 from ned_builder.wiki.templates.call import Call, Rule
-
-_LONG_NUMBER = re.compile(r"(?<![\d.,])\d{4,30}(?![\d,])")
-
-
-def grouped(number: str) -> str:
-    """48210.5 as 48,210.5."""
-    return _LONG_NUMBER.sub(lambda digits: f"{int(digits[0]):,}", number)
+from ned_builder.wiki.templates.quantities import grouped
 
 
 def _argument(call: Call, position: int) -> str:

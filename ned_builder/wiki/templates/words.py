@@ -5,7 +5,7 @@ from functools import partial
 
 from ned_builder.wiki.languages import country_name, language_name
 from ned_builder.wiki.templates.call import Call, Rule
-from ned_builder.wiki.templates.logic import grouped
+from ned_builder.wiki.templates.quantities import grouped
 
 _SHIP_PREFIXES = (
     "uss, hms, hmas, hmcs, hmnzs, sms, ss, rms, mv, ms, usns, uscgc, ins, rfa, hswms, hnlms, usat"
