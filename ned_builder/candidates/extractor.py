@@ -2,7 +2,8 @@
 
 from typing import NamedTuple, Protocol
 
-from ned_builder.candidates.tokens import Spans, Tokens
+from ned_builder.candidates.spans import Spans
+from ned_builder.candidates.tokens import Tokens
 
 
 class Layers(NamedTuple):

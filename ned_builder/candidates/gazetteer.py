@@ -9,7 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pandas.util import hash_array
 
-from ned_builder.candidates.tokens import Spans, Tokens, tokenize
+from ned_builder.candidates.spans import Spans
+from ned_builder.candidates.tokens import Tokens, tokenize
 
 LONGEST_NAME = 20
 """In tokens."""

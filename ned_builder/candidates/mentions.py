@@ -7,7 +7,8 @@ import pyarrow as pa
 
 from ned_builder.candidates.extractor import Layers
 from ned_builder.candidates.gazetteer import LONGEST_NAME, Gazetteer
-from ned_builder.candidates.tokens import Spans, Tokens, previous
+from ned_builder.candidates.spans import Spans, lengths
+from ned_builder.candidates.tokens import Tokens, previous
 from ned_builder.candidates.whole_names import with_whole_names
 
 ARTICLE = "The "
@@ -34,12 +35,12 @@ def written_mentions(tokens: Tokens, layers: Layers, gazetteer: Gazetteer | None
     # Whether a sentence's first "The" belongs to a name is left to the second pass, which knows the corpus.
     article = tokens.opening & tokens.among([ARTICLE.strip()])
     spans[:, 0] += article[spans[:, 0]]
-    filled = spans[:, 0] < spans[:, 1]
+    filled = lengths(spans) > 0
     spans, is_part = _in_order_once(spans[filled], is_part[filled], len(tokens))
 
     first = spans[:, 0]
     starts, ends = tokens.characters(spans)
-    fits = (spans[:, 1] - first <= LONGEST_NAME) & (ends - starts <= MOST_CHARACTERS)
+    fits = (lengths(spans) <= LONGEST_NAME) & (ends - starts <= MOST_CHARACTERS)
     adjoins = tokens.starts[first] - tokens.starts[first - 1] == len(ARTICLE)
     table = pa.table(
         {

@@ -11,8 +11,9 @@ from spacy.tokens import Doc
 
 from ned_builder.candidates.extractor import Layers
 from ned_builder.candidates.rules import Sentence
+from ned_builder.candidates.spans import Spans
 from ned_builder.candidates.stage import DEFAULT_PIPELINE, PIPELINE_VARIABLE
-from ned_builder.candidates.tokens import Spans, Tokens
+from ned_builder.candidates.tokens import Tokens
 from ned_builder.errors import NedError
 
 UNUSED_COMPONENTS = ("ner", "lemmatizer", "senter")

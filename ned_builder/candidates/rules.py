@@ -6,7 +6,7 @@ from collections.abc import Container, Iterator
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Token
 
 Range = tuple[int, int]
 
@@ -20,6 +20,12 @@ QUANTITIES = re.compile(
     r"many|much|more|most|few|fewer|less|least|several|other|such|own|same|only|enough|various|numerous", re.I
 )
 PARTICLES = re.compile(r"&|v[ao]n|de[lnrs]?|della|d[aiou]|dos|l[ae]|y|bin|ibn|[ae]l|ben|te[nr]|zu")
+NOUN_ROLES = {"nsubj", "nsubjpass", "dobj", "pobj"}
+NEVER_A_NOUN = re.compile(
+    rf"{QUANTITIES.pattern}|first|second|third|\w+[fnrx]th|last|latter|former|little|"
+    r"particular|general|common|short|early|late|etc|\w+(ing|ed|est)|\w?\w",
+    re.I,
+)
 MONTHS = set(month_name)
 MODEL_NUMBER = re.compile(r"\d{1,3}|\d\.\d")
 
@@ -44,7 +50,9 @@ class Sentence:
             text = token.text
             telling = text[1:] if after_stop or token.idx in openings else text
             capital = telling != telling.lower()
-            self.words.append(Word(text, token.pos_, token.head.i, bool(token.whitespace_), capital))
+            self.words.append(
+                Word(text, _part_of_speech(token), token.head.i, bool(token.whitespace_), capital)
+            )
             after_stop = text == "." or (after_stop and not text[0].isalnum())
         self.capitals_mark_names = doc.lang_ not in LANGUAGES_THAT_CAPITALISE_NOUNS
         parsed = doc.noun_chunks_iterator is not None and doc.has_annotation("DEP")
@@ -142,6 +150,22 @@ class Sentence:
             return False
         attached = self.words[i].head == i - 1 and not self._is_hyphen(i + 1)
         return attached and self._is_name_word(i - 1) and self.words[i - 1].text not in MONTHS
+
+
+def _part_of_speech(token: Token) -> str:
+    """Taggers go by the ending of a word that they do not know: "arsenic" an adjective, "tungsten" a verb."""
+    pos = token.pos_
+    if pos not in {"ADJ", "VERB", "X"} or not token.is_alpha or NEVER_A_NOUN.fullmatch(token.text):
+        return pos
+    before, after = token.doc[max(token.i - 1, 0) : token.i], token.doc[token.i + 1 : token.i + 2]
+    if "-" in (before.text, after.text) or any(word.pos_ in {"ADJ", *NOUNS} for word in after):
+        return pos
+    in_list = token.dep_ == "conj" and token.head.pos_ in NOUNS and before.text in {",", "and", "or"}
+    after_preposition = any(word.pos_ == "ADP" and word.lower_ not in {"to", "as"} for word in before)
+    modifies_later_word = token.head.i > token.i and token.head.pos_ in NOUNS
+    has_object = any(child.dep_ in NOUN_ROLES for child in token.children)
+    is_noun = token.dep_ in NOUN_ROLES or in_list or (after_preposition and not modifies_later_word)
+    return "NOUN" if is_noun and not has_object else pos
 
 
 def _runs(flags: list[bool], start: int = 0) -> Iterator[Range]:

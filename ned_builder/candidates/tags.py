@@ -5,7 +5,8 @@ from itertools import product
 import numpy as np
 
 from ned_builder.candidates.extractor import Layers
-from ned_builder.candidates.tokens import Spans, Tokens, previous
+from ned_builder.candidates.spans import Spans
+from ned_builder.candidates.tokens import Tokens, previous
 
 TAGS = tuple(product(Layers._fields, ("starts", "inside", "ends")))
 

@@ -13,7 +13,7 @@ from ned_builder.candidates.mentions import ARTICLE
 from ned_builder.files import files_under
 
 ONLY_CAPITALISED_WORDS = r"^\p{Lu}\pL*( \p{Lu}\pL*)*$"
-ENDS_LIKE_A_NAME = r"^\p{Lu}(.* [\p{Lu}\d]\S*|.*['’]s \S+)$"
+ENDS_LIKE_A_NAME = r"^\p{Lu}(.* [\p{Lu}\d]\S*|.*['’]s( \S+)?)$"
 NOT_A_NAME = rf"^(Lists? of |({'|'.join(month_name[1:])}) \d)"
 TITLES_A_BATCH = 200_000
 
@@ -22,7 +22,7 @@ TELLING_TITLES = rf"""
         SELECT title, count(*) AS uses FROM (
             SELECT title FROM parquet($documents)
             UNION ALL SELECT unnest(links).target FROM parquet($sentences)
-        ) WHERE contains(title, ' ') GROUP BY title
+        ) WHERE contains(title, ' ') OR ends_with(title, '''s') GROUP BY title
     ), names AS (SELECT regexp_replace(title, ' \([^()]*\)$|#.*', '') AS name, uses FROM titles)
     SELECT name FROM names
     WHERE starts_with(name, '{ARTICLE}') OR (

@@ -1,7 +1,7 @@
 """A column of sentences cut into tokens, with no step in Python for each token.
 
-A token is a run of letters and digits, or one other character. A span is a row (first token, token after
-the last), and the tokens of all the sentences are numbered in one sequence.
+A token is a run of letters and digits, or one other character. The tokens of all the sentences are
+numbered in one sequence.
 """
 
 import unicodedata
@@ -13,7 +13,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-Spans = np.ndarray
+from ned_builder.candidates.spans import Spans, ranges
 
 LONGEST_PIECE = 1_000
 
@@ -96,9 +96,7 @@ class Tokens:
     def text(self, spans: Spans) -> pa.Array:
         starts = self.starts[spans[:, 0]]
         lengths = self.ends[spans[:, 1] - 1] - starts
-        offsets = np.concatenate([[0], np.cumsum(lengths)])
-        places = np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
-        return _strings(self.content.take(places), offsets)
+        return _strings(self.content.take(ranges(starts, lengths)), np.append(0, np.cumsum(lengths)))
 
     def characters(self, spans: Spans) -> tuple[np.ndarray, np.ndarray]:
         """Where spans start and end in their sentences, in characters."""

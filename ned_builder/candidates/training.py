@@ -14,6 +14,7 @@ from ned_builder.candidates.examples import tagged_examples, tokens_and_tags
 from ned_builder.candidates.fast import FastExtractor
 from ned_builder.candidates.mentions import written_mentions
 from ned_builder.candidates.reference import load_reference
+from ned_builder.candidates.spans import lengths
 from ned_builder.candidates.spelling import LOWER_CASE_MAJORITY
 from ned_builder.candidates.tags import decode
 from ned_builder.candidates.titles import gazetteer_of, telling_titles
@@ -76,7 +77,7 @@ def _linked_titles(datasets: Sequence[Dataset], workers: Workers) -> set[str]:
 def _homographs(tokens: Tokens, tags: np.ndarray) -> set[str]:
     """Names such as "Turkey" and "China", which are far commoner than the noun that is spelt alike."""
     phrases = decode(tags, tokens).phrases
-    words = phrases[(phrases[:, 1] - phrases[:, 0] == 1) & ~tokens.opening[phrases[:, 0]]]
+    words = phrases[(lengths(phrases) == 1) & ~tokens.opening[phrases[:, 0]]]
     counts = Counter(tokens.text(words).to_pylist())
     return {
         word

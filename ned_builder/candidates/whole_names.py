@@ -6,7 +6,8 @@ import pyarrow.compute as pc
 
 from ned_builder.candidates.extractor import Layers
 from ned_builder.candidates.gazetteer import Gazetteer
-from ned_builder.candidates.tokens import Spans, Tokens, previous
+from ned_builder.candidates.spans import Spans, covered_gaps, cuts, lengths
+from ned_builder.candidates.tokens import Tokens, previous
 
 JOINERS = ("of", "of the", "upon", "'s", "’s")
 # These join only after a word for a body: "Centre for Policy Studies", but not "left Paris for London".
@@ -22,41 +23,48 @@ HONORIFIC = (
     "Senator|Congressman|Representative|Governor|Mayor|Secretary|Chairman|CEO|Director|Judge|Justice|"
     "Gen(eral)?|Admiral|Marshal|Col(onel)?|Major|Capt(ain)?|Commander|Lieutenant|Lt|Sergeant"
 )
+AFTER_A_NAME = "[.,;:!?)]|and|or|is|was|has|had|in|at|on|for|to|with"
 SHORTEST_AT_OPENING = 3
 """In tokens. Shorter titles, such as "In May", are how ordinary sentences begin too."""
 
 
 def with_whole_names(layers: Layers, tokens: Tokens, gazetteer: Gazetteer) -> tuple[Spans, Spans]:
     """Return the mentions that stand alone, and those that are only part of a longer name."""
-    in_run = _gaps_within(layers.names, tokens)
-    known = _with_article(gazetteer.find(tokens), in_run, tokens)
-    known = known[~tokens.opening[known[:, 0]] | (_lengths(known) >= SHORTEST_AT_OPENING)]
-    in_word = _gaps_within_words(tokens)
-    hyphenated = _to_whole_words(layers.names[_cuts(layers.names, in_word)], in_word)
-    is_modifier = _gaps_within(layers.phrases, tokens)[hyphenated[:, 1]]
+    in_run, in_word = covered_gaps(layers.names, len(tokens)), _gaps_at_hyphens(tokens)
     wholes = np.concatenate(
-        [_joined(layers.names, tokens), known[~_cuts(known, in_run)], hyphenated[~is_modifier]]
+        [
+            _joined(layers.names, tokens),
+            _known(gazetteer.find(tokens), in_run, tokens),
+            _hyphenated(layers, in_word, tokens),
+        ]
     )
-    in_whole = _gaps_within(wholes, tokens) | in_word
-    phrases = layers.phrases[~_cuts(layers.phrases, in_run | in_whole)]
+    in_whole = covered_gaps(wholes, len(tokens)) | in_word
+    phrases = layers.phrases[~cuts(layers.phrases, in_run | in_whole)]
 
-    ends = layers.names[:, 1]
-    bare_head = (_lengths(layers.names) == 1) & in_whole[ends] & np.append(tokens.among(["of"]), False)[ends]
-    names = np.concatenate([layers.names[~bare_head], wholes])
-    is_part = _cuts(names, in_whole)
+    # The "Bank" of "Bank of England" is not even a part.
+    before_of = (in_whole & np.append(tokens.among(["of"]), False))[layers.names[:, 1]]
+    names = np.concatenate([layers.names[~before_of | (lengths(layers.names) > 1)], wholes])
+    is_part = cuts(names, in_whole)
     people = _after_honorifics(layers.names, tokens)
-    one_word = _lengths(people) == 1
+    one_word = lengths(people) == 1
     alone = np.concatenate([phrases, names[~is_part], people[~one_word]])
     return alone, np.concatenate([names[is_part], people[one_word]])
 
 
-def _gaps_within(spans: Spans, tokens: Tokens) -> np.ndarray:
-    """For the gap before each token, and the one after the last, whether a span covers it."""
-    opened, closed = (np.bincount(gaps, minlength=len(tokens) + 1) for gaps in (spans[:, 0] + 1, spans[:, 1]))
-    return np.cumsum(opened - closed) > 0
+def _known(titles: Spans, in_run: np.ndarray, tokens: Tokens) -> Spans:
+    """The titles in the text that are meant as such."""
+    starts, ends = titles.T
+    ordinary_start = tokens.opening[starts] & (lengths(titles) < SHORTEST_AT_OPENING)
+    # "McDonald's" is a name in "ate at McDonald's", but not in "McDonald's farm" or "McDonald's not here".
+    ends_in_s = (tokens.among(["s"]) & previous(tokens.among(["'", "’"])))[ends - 1]
+    possessive = ends_in_s & ~np.append(tokens.matching(AFTER_A_NAME) | tokens.first, True)[ends]
+    # Titles are known without their "The", which belongs to them where the text gives it a capital.
+    has_article = previous(tokens.among(["The"]))[starts] & in_run[starts]
+    titles = np.column_stack([starts - has_article, ends])
+    return titles[~ordinary_start & ~possessive & ~cuts(titles, in_run)]
 
 
-def _gaps_within_words(tokens: Tokens) -> np.ndarray:
+def _gaps_at_hyphens(tokens: Tokens) -> np.ndarray:
     """The gaps on both sides of a hyphen that joins two words."""
     hyphens = np.flatnonzero(tokens.among(["-"])[1:-1]) + 1
     is_word = tokens.where(pc.utf8_is_alnum(tokens.words))
@@ -67,35 +75,21 @@ def _gaps_within_words(tokens: Tokens) -> np.ndarray:
     return covered
 
 
-def _to_whole_words(spans: Spans, in_word: np.ndarray) -> Spans:
-    """From "Ban Ki" to "Ban Ki-moon", and from "Qaeda" to "al-Qaeda"."""
+def _hyphenated(layers: Layers, in_word: np.ndarray, tokens: Tokens) -> Spans:
+    """From "Ban Ki" to "Ban Ki-moon", but not to the "London-based" of "London-based firm"."""
+    starts, ends = layers.names[cuts(layers.names, in_word)].T
     edges = np.flatnonzero(~in_word)
-    return edges[
-        np.column_stack(
-            [np.searchsorted(edges, spans[:, 0], "right") - 1, np.searchsorted(edges, spans[:, 1])]
-        )
+    words = edges[
+        np.column_stack([np.searchsorted(edges, starts, "right") - 1, np.searchsorted(edges, ends)])
     ]
-
-
-def _cuts(spans: Spans, covered_gaps: np.ndarray) -> np.ndarray:
-    return covered_gaps[spans[:, 0]] | covered_gaps[spans[:, 1]]
-
-
-def _lengths(spans: Spans) -> np.ndarray:
-    return spans[:, 1] - spans[:, 0]
-
-
-def _with_article(known: Spans, in_run: np.ndarray, tokens: Tokens) -> Spans:
-    """Titles are known without their "The", which belongs to them where the text gives it a capital."""
-    starts = known[:, 0]
-    return np.column_stack([starts - (previous(tokens.among(["The"]))[starts] & in_run[starts]), known[:, 1]])
+    return words[~covered_gaps(layers.phrases, len(tokens))[words[:, 1]]]
 
 
 def _joined(names: Spans, tokens: Tokens) -> Spans:
     """Two or three names in a row with a joiner between them."""
     gaps = np.column_stack([names[:-1, 1], names[1:, 0]])
     same_sentence = tokens.sentences[gaps[:, 0] - 1] == tokens.sentences[gaps[:, 1]]
-    short = np.flatnonzero(same_sentence & (_lengths(gaps) > 0) & (_lengths(gaps) <= 2))
+    short = np.flatnonzero(same_sentence & (lengths(gaps) > 0) & (lengths(gaps) <= 2))
     between = tokens.text(gaps[short])
 
     def is_one_of(joiners: tuple[str, ...]) -> np.ndarray:
@@ -116,4 +110,4 @@ def _after_honorifics(names: Spans, tokens: Tokens) -> Spans:
     around = np.searchsorted(names[:, 0], starts) - 1
     starts, around = starts[around >= 0], around[around >= 0]
     people = np.column_stack([starts, names[around, 1]])
-    return people[_lengths(people) > 0]
+    return people[lengths(people) > 0]
