@@ -30,6 +30,7 @@ _RULES: dict[str, Rule] = {
     "n/a, dunno, unknown, tba, tbd, sdash": lambda call: "",
     "noflag, no flag, marriage": lambda call: call.get(1),
     "flagg, flag+link": lambda call: f"[[{call.get(2)}]]" if call.get(2) else None,
+    "aut": lambda call: call.get(1) or "[[Austria]]",
     "sort": lambda call: call.get(2) or f"[[{call.get(1)}]]",
 }
 CELL_RULES = {name: rule for names, rule in _RULES.items() for name in names.split(", ")}

@@ -17,7 +17,7 @@ NO_PAGE = "§"
 # Most cells are plain words or one link, and need no renderer.
 _WORDS = r"[\w,.()/&+–-]++(?: [\w(][\w,.()/&+–-]*+| & | [–-] )*+"
 _SIMPLE = re.compile(rf"\[\[(?P<target>{_WORDS})(?:\|(?P<label>{_WORDS}))?\]\]|{_WORDS}")
-_TO_SECTION = re.compile(r"\[\[([^\[\]|#\n]++#[^\[\]|\n]*+)(?:\|([^\[\]]*+))?\]\]")
+_TO_NO_PAGE = re.compile(r"\[\[(?::?wikt(?:ionary)?:|[^\[\]|#\n]++#)([^\[\]|\n]*+)(?:\|([^\[\]]*+))?\]\]")
 _BREAK_IN_LINK = re.compile(r"(\[\[[^\[\]<]*+)<br ?/?>(?=[^\[\]]*+\]\])", re.IGNORECASE)
 _SORT_KEY = re.compile(r"<span\b[^<>]{0,99}(?:sortkey|visibility: ?hidden)[^<>]*+>[^<>]*+</span>")
 _PLACEHOLDER = re.compile(
@@ -41,8 +41,8 @@ def read_items(wikitext: str) -> tuple[Item, ...]:
             Item(text, (Link(0, len(text), ENGLISH.title(simple["target"])),) if simple["target"] else ()),
         )
     marked = wikitext[:MAX_CELL_CHARACTERS]
-    if "#" in marked:
-        marked = _TO_SECTION.sub(lambda link: f"[[{NO_PAGE}|{link[2] or link[1].partition('#')[2]}]]", marked)
+    if "#" in marked or "wikt" in marked:
+        marked = _TO_NO_PAGE.sub(lambda link: f"[[{NO_PAGE}|{link[2] or link[1]}]]", marked)
     if "<" in marked:
         marked = _BREAK_IN_LINK.sub(r"\1 ", _SORT_KEY.sub("", marked))
     rendered = render(marked, rules=CELL_RULES)

@@ -17,11 +17,12 @@ _DATE = rf"(?:\d[\d/?]*+s?|{'|'.join(MONTHS)}|c\.|BCE?|AD|present)"
 _LEADING_DATE = re.compile(rf"\(?{_DATE}(?:[ ,–—-]{{1,3}}{_DATE}){{0,6}}(?:\) | ?[:–—] ?| - )(?=[^\d ])")
 _LEADING_MARKS = re.compile(r"(?:[\s\"“«•·*†‡§^+–—♠♦;:]|\. |\d{1,3}[.)] )*+")
 _TRAILING_MARKS = ' "”»*†‡§^#♠♦¤¹²³⁴⁵⁶⁷⁸⁹,;:'
-_AFTER_NAME = r" \(| ?\[| [–—-] |—|\^|[\"”](?= )"
+_AFTER_NAME = r" \(| ?\[| [–—-] |—|\^"
 _AFTER_NAME_IN_CELL = re.compile(_AFTER_NAME)
 _AFTER_NAME_IN_BULLET = re.compile(
     rf"{_AFTER_NAME}|[,;](?= )|:(?= [^A-Z]| An? |$)|(?<=[a-z]{{4}})\.(?= |$)| (?:is|was|are|were|by|who) "
 )
+_CLOSING_QUOTE = re.compile(r"[\"”](?!\w)")
 _AND = re.compile(r"[\"”]?,? ?(?:and|&|/|·|•) ?[\"“]?")
 _AND_OR_COMMA = re.compile(rf"(?: \([^()]*+\))?(?:{_AND.pattern}|[\"”]?[,;] ?[\"“]?)")
 _MORE_OF_NAME = re.compile(r"(?:'s)?(?: (?:of |the |de ){0,2}[A-Z][a-z]{2,}+)++")
@@ -29,8 +30,9 @@ _EMPHASISED_START = re.compile(r"\A('''''|'''|'')(?!')([^\[\]{}<>|\n]{1,150}?)\1
 _ITALICS_AFTER_LINK = re.compile(r"\]\]'*+ ++(?='')")
 _NOT_A_MEMBER = re.compile(
     r"(?i:(?:grand |sub-?)?totals?|average|notes?|sources?)\b(?! [A-Z])"
-    r"|See |An? [a-z]+ [a-z]|No [a-z]|.*[→↓↑]"
+    r"|See |An? [a-z]+ [a-z]|No [a-z]|\d+ [a-z]{2}|\(|.*[→↓↑]"
 )
+_NOTES = re.compile(r"(?:Notes?|Sources?):")
 _REMARK_IN_ITALICS = re.compile(r"''(?!')(?:(?!'').)*?(?:\.''|''\.)")
 _LIST_IN_CELL = re.compile(r"\*|\{\{ ?(?:ubi?l|[\w ]{0,12}list)\b", re.IGNORECASE)
 _STARTS_WITH_WORD = re.compile(r"[^\W\d]")
@@ -61,6 +63,8 @@ def names_in_cell(wikitext: str, *, holds_places: bool = False) -> list[Name]:
     """Each line may hold names. In a column of places, "Paris, France" is one name and its country."""
     names: list[Name] = []
     for item in _items(wikitext):
+        if not names and _NOTES.fullmatch(item.text):
+            break
         if names and item.text.startswith("("):
             continue
         found = _names(
@@ -105,6 +109,8 @@ def _names(
     stop = after_name.search(text, first.end if first and first.start <= start else start)
     if first and stop and start < first.start < stop.start() < first.end:
         stop = after_name.search(text, first.end)
+    if text[start - 1 : start] in ('"', "“"):
+        stop = _CLOSING_QUOTE.search(text, start) or stop
     end = stop.start() if stop else len(text)
     if first and first.start < end and _is_the_name(text[start : first.start], text[first.end : end]):
         names = [

@@ -10,7 +10,9 @@ from ned_builder.wiki.table_grid import Cell, Table
 from ned_builder.wiki.tags import strip_hidden
 
 MAX_WRAPPER_DEPTH = 4
-FEWEST_TEMPLATE_ROWS = 3
+FEWEST_ALIKE = 3
+PARAGRAPH = "¶"
+"""The mark of a paragraph that opens with a name in bold."""
 
 _HTML_TABLE_TAG = re.compile(r"<(/?(?:table|tr|td|th)|li)\b([^<>]*+)>", re.IGNORECASE)
 _AS_WIKITEXT = {
@@ -26,6 +28,9 @@ _WRAPPER = re.compile(
     re.IGNORECASE,
 )
 _NOT_A_ROW = re.compile(r"cit|.*(?:box|ref|note|image|legend|map|col|portal|header|start|top)", re.IGNORECASE)
+_BOLD_NAME = re.compile(r"\s*+(?:\{\{[\w ]{1,20}\W)?'''[^:]{1,100}?'''")
+_ROW_START = re.compile(r"\{\{[^{}\x11]{1,100}[/ ]row\}\}")
+_LINKED_NAME = re.compile(r"(?:\{\{nowrap.)?'*+\[\[")
 _CELL_DIVIDER = {"|": re.compile(r"\|\|"), "!": re.compile(r"\|\||!!")}
 
 
@@ -46,6 +51,8 @@ class ListPage:
     bullets: list[Bullet] = field(default_factory=list)
     headings: list[Bullet] = field(default_factory=list)
     """A heading's `sections` end with itself."""
+    lines: list[Bullet] = field(default_factory=list)
+    """Lines that open with a link. They are the list of a page that has neither tables nor bullets."""
 
 
 def parse_list_page(wikitext: str) -> ListPage:
@@ -96,6 +103,8 @@ class _Parser:
             if not bare.startswith("|+"):
                 cells = _CELL_DIVIDER[bare[0]].split(bare[1:])
                 self.open[-1].written[-1] += [Cell.parse(cell, bare[0] == "!") for cell in cells]
+        elif self.open and (start := _ROW_START.match(bare)):
+            self.open[-1].written.append([Cell([bare[start.end() :]])])
         elif line.startswith("=") and bare.endswith("=") and bare.strip("="):
             self._heading(bare)
         elif bare and not (bare.startswith("{{") and self._template_row(bare)):
@@ -134,15 +143,35 @@ class _Parser:
         if content != line:
             marks = line[: len(line) - len(content)]
             self.bullets.append((Bullet(self.sections, marks, unshielded(content).strip()), table))
+        elif self.sections and not table and _BOLD_NAME.match(line):
+            self.bullets.append((Bullet(self.sections, PARAGRAPH, unshielded(line)), None))
+        elif not table and _LINKED_NAME.match(line):
+            self.page.lines.append(Bullet(self.sections, "*", unshielded(line)))
+
+    def _read_cards(self) -> None:
+        """Some lists give each member a small table, which opens with its name in bold."""
+        cards = {
+            table: Bullet(table.sections, "*", unshielded(first.lines[0]).strip())
+            for table in self.page.tables
+            if (first := next((row[0] for row in table.written if row), None))
+            and first.rows > 1
+            and _BOLD_NAME.match(first.lines[0])
+            and first.rows == sum(map(bool, table.written))
+        }
+        if len(cards) >= FEWEST_ALIKE:
+            self.page.tables = [table for table in self.page.tables if table not in cards]
+            self.bullets = [pair for pair in self.bullets if pair[1] not in cards]
+            self.bullets += [(card, None) for card in cards.values()]
 
     def finished(self) -> ListPage:
+        self._read_cards()
         # Bullets in a table with no header are a list set in columns.
         self.page.bullets = [bullet for bullet, table in self.bullets if not (table and table.has_header)]
         layouts = {table for _, table in self.bullets if table and not table.has_header}
         tables = [table for table in self.page.tables if table not in layouts]
         uses = Counter(name for (name, _), rows in self.template_rows.items() for _ in rows)
         for (name, sections), rows in self.template_rows.items():
-            if uses[name] >= FEWEST_TEMPLATE_ROWS:
+            if uses[name] >= FEWEST_ALIKE:
                 tables.append(Table.of_records(sections, rows))
         self.page.tables = [table for table in tables if table.rows]
         return self.page

@@ -9,16 +9,17 @@ from ned_builder.errors import did_you_mean
 from ned_builder.project.schema import MemberSource
 from ned_builder.text_tables import header_key
 from ned_builder.wiki.entry_names import Name, names_in_bullet
-from ned_builder.wiki.list_page import Bullet, ListPage
+from ned_builder.wiki.list_page import PARAGRAPH, Bullet, ListPage
 from ned_builder.wiki.table_columns import column_label, column_names, columns_called, name_columns
 from ned_builder.wiki.table_grid import Row, Table, UnreadableList
 
 _APPARATUS = re.compile(
     r"see also|(?:foot|end)?notes\b|references?\b|external links?|further reading|sources|bibliography"
-    r"|citations|(?:table )?key\b|legend$|(?:table of )?contents|related (?:articles|lists|pages)"
+    r"|citations|trivia|(?:table )?key\b|legend$|(?:table of )?contents|related (?:articles|lists|pages)"
     r"|siehe auch|weblinks|einzelnachweise|literatur$|voir aussi|liens externes|véase también",
     re.IGNORECASE,
 )
+_LABEL = re.compile(r"^[^\[{]{1,60}?(?::| [–—-]| &[nm]dash;) ")
 _GROUP_HEADING = re.compile(r".$|.*\b(?:characters|others?|cast|overview|reception)\b", re.IGNORECASE)
 
 
@@ -41,7 +42,13 @@ def list_entries(page: ListPage, title: str, source: MemberSource) -> tuple[list
     """The entries, and in words where they stand. With no choice made, the page's larger part is taken."""
     _check_sections(page, (*source.section, *source.skip_section))
     tables = [table for table in page.tables if is_chosen(table.sections, source)]
-    bullets = [bullet for bullet in page.bullets if is_chosen(bullet.sections, source)]
+    # A list of characters gives the main ones a section or a paragraph each.
+    has_portraits = "characters" in title.lower()
+    bullets = [
+        bullet
+        for bullet in page.bullets
+        if is_chosen(bullet.sections, source) and (has_portraits or bullet.marks != PARAGRAPH)
+    ]
     if source.column:
         return _from_columns([pair for wanted in source.column for pair in _called(tables, wanted).items()])
     if source.headings:
@@ -49,9 +56,10 @@ def list_entries(page: ListPage, title: str, source: MemberSource) -> tuple[list
     listed, where = _from_bullets(bullets, source.level), "bullets"
     if source.level:
         return listed, where
-    # A list of characters gives the main ones a section each.
-    if "characters" in title.lower() and (headed := _from_headings(page, source)):
+    if has_portraits and (headed := _from_headings(page, source)):
         listed, where = headed + listed, "headings and bullets"
+    if not tables and not listed:
+        return _from_bullets([line for line in page.lines if is_chosen(line.sections, source)], None), "lines"
     if sum(len(table.rows) for table in tables) * 2 < len(listed):
         return listed, where
     tabled = _from_columns(list(name_columns(tables, title).items()))
@@ -114,6 +122,10 @@ def _from_headings(page: ListPage, source: MemberSource) -> list[Entry]:
 def _from_bullets(bullets: Sequence[Bullet], level: int | None) -> list[Entry]:
     items = [bullet for bullet in bullets if bullet.marks.strip(":")]
     named = [names_in_bullet(bullet.wikitext) for bullet in items]
+    # In "Highest point – Ben Nevis", what comes first is a label that each section repeats.
+    labels = [names[0] for names in named if names]
+    if len(set(labels)) * 4 < len(labels) and not any(label.page for label in labels):
+        named = [names_in_bullet(_LABEL.sub("", bullet.wikitext, count=1)) for bullet in items]
     entries, linked_above = [], {0: False}
     for bullet, names, below, names_below in zip_longest(items, named, items[1:], named[1:]):
         linked = linked_above[bullet.level] = any(name.page for name in names)
