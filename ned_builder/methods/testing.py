@@ -113,9 +113,7 @@ def _rank_and_score(
     if materials.method.train:
         setting["seed"] = model_stage(name, ned.protocol).parameters(dataset).seed
 
-    output = ranking_folder(dataset, name, ned.protocol, split)
-    output.parent.mkdir(parents=True, exist_ok=True)
-    output = folder / output.relative_to(dataset.build)
+    output = folder / ranking_stage(name, ned.protocol, split).outputs[0]
     lines = (json.dumps({"sample_id": key, "ranking": names}) + "\n" for key, names in predictions.items())
     files.write_text(output / PREDICTIONS_FILE, "".join(lines))
     files.write_json(output / SCORES_FILE, evaluate(ned, predictions, split) | setting | cost)

@@ -62,7 +62,6 @@ def train(
         trained = {task.name: Summary.from_json(result) for task, result in zip(stale, results, strict=True)}
 
         def copy_in(name: str, folder: Path) -> Summary:
-            (dataset.build / stages[name].outputs[0]).parent.mkdir(parents=True, exist_ok=True)
             shutil.copytree(tasks[name].model, folder / stages[name].outputs[0], dirs_exist_ok=True)
             return trained[name]
 

@@ -1,0 +1,29 @@
+"""Options that `train`, `evaluate` and `expand` share."""
+
+from collections.abc import Callable
+
+import click
+
+from ned_builder.cli.options import Command
+
+protocol_option = click.option(
+    "--protocol",
+    type=click.Choice(["strict", "paper"]),
+    default="strict",
+    show_default=True,
+    help="Which splits.",
+)
+
+
+def methods_option(choices: str) -> Callable[[Command], Command]:
+    def each(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> list[str]:
+        return [name.strip().lower() for names in given for name in names.split(",") if name.strip()]
+
+    return click.option(
+        "--method",
+        "methods",
+        multiple=True,
+        callback=each,
+        metavar="NAME",
+        help=f"May be repeated. {choices}",
+    )
