@@ -115,8 +115,10 @@ def infobox_answers(cells: Sequence[Cell], dataset: Dataset) -> Iterator[Answer]
     """What `sheets prefill` would take from infoboxes if the cells were blank; ? where it is in doubt."""
     CORPUS.require(dataset)
     pages = CorpusPages(dataset)
-    for column in by_column(cell for cell in cells if cell.attribute.infobox):
+    for column in by_column(cells):
         first, rows = column[0], {cell.entity: cell for cell in column}
+        if first.coarse_class not in dataset.classes:
+            continue
         spellings = (
             () if first.attribute.vocabulary else {v for cell in column for v in split_cell(cell.text)}
         )
