@@ -7,6 +7,8 @@ from functools import cached_property
 from ned_builder.candidates.matching import loose_key
 from ned_builder.release.loading import Release
 
+_PLAIN_PUNCTUATION = str.maketrans("‘’“”–—", "''\"\"--")
+
 
 class NameMatcher:
     def __init__(self, ned: Release) -> None:
@@ -42,7 +44,8 @@ class NameMatcher:
 
 
 def _folded(name: str) -> str:
-    return loose_key(" ".join(unicodedata.normalize("NFC", name).casefold().split()))
+    plain = unicodedata.normalize("NFC", name).translate(_PLAIN_PUNCTUATION)
+    return loose_key(" ".join(plain.casefold().split()))
 
 
 def _unambiguous(pairs: Iterable[tuple[str, str]]) -> dict[str, str | None]:

@@ -21,6 +21,7 @@ from ned_builder.text_tables import TextTable, parse_table
 
 _HEADINGS = (ID_HEADINGS, NAME_HEADINGS, RANK_HEADINGS, SCORE_HEADINGS, RANKING_HEADINGS)
 _NUMBER = re.compile(r"[-+]?\d++(?:[.,]\d*+)?(?:[eE][-+]?\d+)?")
+_GROUPED = re.compile(r"[-+−]?[1-9]\d{0,2},\d{3}")
 _ADD_HEADER = "Give the table the header sample_id, name, and rank or score."
 
 
@@ -32,6 +33,8 @@ def table_rankings(path: Path, content: bytes) -> dict[str, list[str]]:
     numbered = [place for place, heading in enumerate(table.header) if heading.strip()[-1:].isdigit()]
     if name is None and ranking is None and not numbered:
         raise NedError(f"{path}, row {table.header_index + 1}: no column holds the names. {_ADD_HEADER}")
+    if (ordering := score if rank is None else rank) is not None:
+        _refuse_grouped_digits(table, ordering)
     collector = Collector()
     for row, cells in table.rows():
         place, sample_id = f"{path}, row {row}", cells[sample].strip()
@@ -53,6 +56,17 @@ def table_rankings(path: Path, content: bytes) -> dict[str, list[str]]:
 
 def _column(table: TextTable, headings: tuple[str, ...]) -> int | None:
     return next((column for column in map(table.column, headings) if column is not None), None)
+
+
+def _refuse_grouped_digits(table: TextTable, column: int) -> None:
+    """Is 1,250 about one, or over a thousand? Only another cell, such as 0,5, can settle it."""
+    with_commas = {row: cells[column].strip() for row, cells in table.rows() if "," in cells[column]}
+    if with_commas and all(map(_GROUPED.fullmatch, with_commas.values())):
+        row = min(with_commas)
+        raise NedError(
+            f"{table.path}, row {row}: the comma in {with_commas[row]} could mark thousands or decimals. "
+            "Write ranks and scores with a decimal point and no other separator."
+        )
 
 
 def _filled(cells: list[str]) -> list[str]:

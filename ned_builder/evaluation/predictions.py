@@ -30,7 +30,7 @@ _SPACE = re.compile(r"\s*")
 def read_predictions(path: Path) -> dict[str, list[str]]:
     content = table_bytes(path)
     text = "" if content.startswith(b"PK") else decode(content)
-    if JSON_START.match(text):
+    if JSON_START.match(text) or path.suffix.lower() in (".json", ".jsonl"):
         rankings = _json_rankings(path, text)
     elif _TREC_START.match(text):
         rankings = _trec_rankings(path, text)

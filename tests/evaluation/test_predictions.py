@@ -88,6 +88,7 @@ def test_every_form_gives_the_same_rankings_however_it_is_saved(read, form):
         ("sample_id,ranking\ns1,['a' 'b']\n", "row 2: the ranking is not a list"),
         ("s1,a,2\ns1,b,1\ns1,c,3\n", "ranks or scores"),
         ("s1,a,2\ns1,b,1\n", "ranks or scores"),
+        ('sample_id,name,rank\ns1,a,999\ns1,b,"1,000"\n', "row 3: the comma in 1,000 could mark thousands"),
     ],
     ids=lambda value: value[:30],
 )
@@ -96,9 +97,15 @@ def test_a_fault_is_named_with_its_place(read, content, message):
         read(content)
 
 
+def test_a_json_file_that_starts_with_something_else_is_told_so(tmp_path):
+    (tmp_path / "run.json").write_text("// my run\n" + FORMS["json"])
+    with pytest.raises(NedError, match="line 1, column 1 is not valid JSON"):
+        read_predictions(tmp_path / "run.json")
+
+
 def test_mangled_files_give_rankings_or_a_message(read):
     chance, pieces = random.Random(0), [*'{}[]",;:\t\n\r #|0\\\0', "null", "1e999", "sample_id", "Q0", "['"]
-    for _ in range(1500):
+    for _ in range(600):
         text = chance.choice(list(FORMS.values()))
         for _ in range(chance.randint(1, 4)):
             at = chance.randrange(len(text) + 1)

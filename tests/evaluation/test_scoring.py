@@ -49,6 +49,13 @@ def test_a_candidate_of_its_own_is_not_taken_for_a_member_unless_the_run_has_no_
     assert matcher.match("town 001", cased=False) == "Town 001"
 
 
+def test_curly_and_straight_punctuation_are_alike(ned):
+    matcher = NameMatcher(ned)
+    matcher._candidates.update(["O'Neill", "Iran–Iraq War"])
+    assert matcher.match("O’Neill", cased=True) == "O'Neill"
+    assert matcher.match("Iran-Iraq War", cased=True) == "Iran–Iraq War"
+
+
 def test_repeats_earn_nothing_and_do_not_pad_a_ranking(ned):
     first = {
         row.sample_id: [min(set(row.positives) - set(row.positive_seeds))] for row in ned.test.itertuples()
