@@ -68,7 +68,8 @@ def _shown_name(label: str, title: str) -> str:
     bare = without_qualifier(title)
     if label.casefold() in (title.casefold(), f"{bare}s".casefold(), f"{bare}es".casefold()):
         return label[: len(bare)]
-    if _NUMBER.fullmatch(label) and not _NUMBER.fullmatch(bare):
+    # A number may stand for a name, but the season 1903–04 is not "1903–04 in English football".
+    if _NUMBER.fullmatch(label) and not bare[:1].isdigit():
         return bare
     parts = _SURNAME_FIRST.fullmatch(label)
     if not parts or label == bare:

@@ -16,7 +16,7 @@ ERAS = 4
 
 _PRESENTATION = re.compile(
     r"image|logo|caption|map|size|width|colou?r$|(?:^|_)(?:alt|ref|link|url|name|title|label|lat|long|unit)s?\d*$"
-    r"|footnote|website|signature|_type\d*$(?<!building_type)|as_?of|coord|pushpin"
+    r"|footnote|website|signature|_type\d*$(?<!building_type)|as_?of|coord|pushpin|^l(?:at|ong)_?(?:ns|ew)$|[a-z]\d+$"
 )
 _TIMELIKE = re.compile(r"date|year|born|died|found|estab|open|releas|built|publish|form|launch|start|end")
 
@@ -33,7 +33,7 @@ def propose_attributes(infoboxes: Sequence[Mapping[str, str]]) -> list[Proposal]
     """The best first. `infoboxes` holds each member's fields."""
     proposals: dict[str, Proposal] = {}
     for field, count in Counter(field for fields in infoboxes for field in fields).most_common():
-        name = re.sub(r"\W+", "_", field.lower()).strip("_")
+        name = re.sub(r"\W+", "_", field).strip("_")
         if count < max(2, LEAST_COVERAGE * len(infoboxes)) or _PRESENTATION.search(name) or not name:
             continue
         if name in (ENTITY_COLUMN, *OPTIONAL_COLUMNS):
@@ -75,7 +75,7 @@ def _category(name: str, field: str, cells: Sequence[Sequence[Item]], members: i
     counts = Counter(value for values in read for value in values if not re.match(r"\W*\d", value))
     # A value is of use if several members have it and several lack it.
     useful = {value for value, count in counts.items() if 1 < count < len(read)}
-    if not useful:
+    if not useful or len(counts) < 2:
         return None
     shared = sum(1 - counts[value] / len(read) for value in useful for _ in range(counts[value] - 1))
     commonest = ", ".join(f"{value} ({count})" for value, count in counts.most_common(5))

@@ -13,6 +13,7 @@ _DIVIDER = re.compile(
     r"|(?<=\x01) *+(?:/|&|and|or) *+(?=\x01)"
 )
 _ABBREVIATION = re.compile(r"(?:[A-Z]\.?){2,3}")
+_COUNTRIES = {"US": "United States", "USA": "United States", "UK": "United Kingdom"}
 
 
 class Part(NamedTuple):
@@ -47,5 +48,7 @@ def parts(item: Item) -> Iterator[Part]:
 
 def spelt_out(part: Part) -> str:
     """[[United States|U.S.]] is the United States, so that one value has one spelling."""
+    if country := _COUNTRIES.get(part.text.replace(".", "")):
+        return country
     is_short = part.other_names and " " in part.other_names[0] and _ABBREVIATION.fullmatch(part.text)
     return part.other_names[0] if is_short else part.text

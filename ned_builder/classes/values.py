@@ -103,7 +103,7 @@ class ValueReader:
             _key(part.text),
             *(_key(name) for name in part.other_names[:1] if _key(part.text) in _key(name)),
         ]
-        keys.append(_key(spelt_out(part)))
+        keys += (_key(spelt_out(part)), _key(part.text).removeprefix("the "))
         value = next((self._spellings[key] for key in keys if key in self._spellings), spelt_out(part))
         for key in keys:
             self._spellings.setdefault(key, value)

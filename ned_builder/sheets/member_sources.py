@@ -83,4 +83,5 @@ def absence_note(listings: Iterable[Listing], pages: Pages, network: Network) ->
     remedy = (
         "Check the spelling." if network.api else "Check the spelling, or add --api to ask the wiki itself."
     )
-    return [f"Not found in {pages}: {a_few(absent)}. {remedy}"] if absent else []
+    rest = " (`import-classes --preview` names them all)" if absent[3:] else ""
+    return [f"Not found in {pages}: {a_few(absent)}{rest}. {remedy}"] if absent else []

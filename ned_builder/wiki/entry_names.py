@@ -14,7 +14,7 @@ from ned_builder.wiki.templates.dates import MONTHS
 MOST_WORDS_IN_BULLET, MOST_WORDS_IN_CELL, MOST_WORDS_BEFORE_LINK = 8, 14, 3
 
 _DATE = rf"(?:\d[\d/?]*+s?|{'|'.join(MONTHS)}|c\.|BCE?|AD|present)"
-_LEADING_DATE = re.compile(rf"\(?{_DATE}(?:[ ,–—-]{{1,3}}{_DATE}){{0,6}}(?:\) | ?[:–—] ?| - )(?=[^\d ])")
+LEADING_DATE = re.compile(rf"\(?{_DATE}(?:[ ,–—-]{{1,3}}{_DATE}){{0,6}}(?:\) | ?[:–—] ?| ?- )(?=[^\d ])")
 _LEADING_MARKS = re.compile(r"(?:[\s\"“«•·*†‡§^+–—♠♦;:]|\. |\d{1,3}[.)] )*+")
 _TRAILING_MARKS = ' "”»*†‡§^#♠♦¤¹²³⁴⁵⁶⁷⁸⁹,;:'
 _AFTER_NAME = r" \(| ?\[| [–—-] |—|\^"
@@ -22,7 +22,7 @@ _AFTER_NAME_IN_CELL = re.compile(_AFTER_NAME)
 _AFTER_NAME_IN_BULLET = re.compile(
     rf"{_AFTER_NAME}|[,;](?= )|:(?= [^A-Z]| An? |$)|(?<=[a-z]{{4}})\.(?= |$)| (?:is|was|are|were|by|who) "
 )
-_CLOSING_QUOTE = re.compile(r"[\"”](?!\w)")
+_CLOSING_QUOTE = re.compile(r"(?:(?<=[a-z]{4})\.)?[\"”](?!\w)")
 _AND = re.compile(r"[\"”]?,? ?(?:and|&|/|·|•) ?[\"“]?")
 _AND_OR_COMMA = re.compile(rf"(?: \([^()]*+\))?(?:{_AND.pattern}|[\"”]?[,;] ?[\"“]?)")
 _MORE_OF_NAME = re.compile(r"(?:'s)?(?: (?:of |the |de ){0,2}[A-Z][a-z]{2,}+)++")
@@ -48,6 +48,11 @@ def is_list_title(title: str) -> bool:
     return bool(_LIST_TITLE.match(title))
 
 
+def linked_name(text: str, link: Link) -> Name:
+    label = text[link.start : link.end]
+    return Name(label.strip(_TRAILING_MARKS)) if link.target == NO_PAGE else Name(label.strip(), link.target)
+
+
 def names_in_bullet(wikitext: str) -> list[Name]:
     """The name comes first, perhaps after a date. What follows it describes it."""
     if wikitext.count(" ") > MOST_WORDS_IN_BULLET and _REMARK_IN_ITALICS.fullmatch(wikitext):
@@ -55,7 +60,7 @@ def names_in_bullet(wikitext: str) -> list[Name]:
     items = _items(wikitext)
     if not items:
         return []
-    date = _LEADING_DATE.match(items[0].text)
+    date = LEADING_DATE.match(items[0].text)
     return _names(items[0], date.end() if date else 0, _AFTER_NAME_IN_BULLET, _AND, MOST_WORDS_IN_BULLET)
 
 
@@ -113,11 +118,7 @@ def _names(
         stop = _CLOSING_QUOTE.search(text, start) or stop
     end = stop.start() if stop else len(text)
     if first and first.start < end and _is_the_name(text[start : first.start], text[first.end : end]):
-        names = [
-            Name(text[link.start : link.end].strip(), "" if link.target == NO_PAGE else link.target)
-            for link in _joined(text, links, joiner)
-        ]
-        names = [name if name.page else Name(name.label.strip(_TRAILING_MARKS)) for name in names]
+        names = [linked_name(text, link) for link in _joined(text, links, joiner)]
     else:
         label = text[start:end].rstrip(_TRAILING_MARKS)
         is_holed = any(start < hole < start + len(label) for hole in item.holes)
@@ -148,6 +149,8 @@ def _joined(text: str, links: list[Link], joiner: re.Pattern[str]) -> Iterator[L
 
 def _can_be_member(name: Name) -> bool:
     if name.page:
-        return bool(name.label) and not (is_list_title(name.page) and is_list_title(name.label))
+        # A member with no page of its own may link to a list, under its own name.
+        is_pointer = is_list_title(name.page) and (is_list_title(name.label) or name.label[:1].islower())
+        return bool(name.label) and not is_pointer
     label = name.label
     return not is_placeholder(label) and not _NOT_A_MEMBER.match(label)

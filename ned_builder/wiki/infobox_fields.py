@@ -25,9 +25,9 @@ def main_infoboxes(infoboxes: Sequence[Infobox]) -> Sequence[Infobox]:
 
 
 def infobox_fields(infoboxes: Sequence[Infobox]) -> dict[str, str]:
-    """The wikitext of each field that is filled in, by its name."""
+    """The wikitext of each field that is filled in, by its name in lower case."""
     fields = {
-        name: value
+        name.lower(): value
         for box in reversed(main_infoboxes(infoboxes))
         for name, value in template_fields(box["wikitext"])[1].items()
         if value and not name.isdigit()

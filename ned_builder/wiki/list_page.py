@@ -31,6 +31,9 @@ _NOT_A_ROW = re.compile(r"cit|.*(?:box|ref|note|image|legend|map|col|portal|head
 _BOLD_NAME = re.compile(r"\s*+(?:\{\{[\w ]{1,20}\W)?'''[^:]{1,100}?'''")
 _ROW_START = re.compile(r"\{\{[^{}\x11]{1,100}[/ ]row\}\}")
 _LINKED_NAME = re.compile(r"(?:\{\{nowrap.)?'*+\[\[")
+# A link that lacks its second bracket would hide every line up to the next stray one.
+_UNCLOSED_LINK = re.compile(r"\[\[(?=[^\[\]:\n]*+(?:\](?!\])|\n[\n*#]))")
+_SIDE_BOX = re.compile(r"class\s*+=[\s\"']*+(?:infobox|navbox|sidebar|toc\b|metadata)")
 _CELL_DIVIDER = {"|": re.compile(r"\|\|"), "!": re.compile(r"\|\||!!")}
 
 
@@ -56,7 +59,7 @@ class ListPage:
 
 
 def parse_list_page(wikitext: str) -> ListPage:
-    wikitext = _HTML_TABLE_TAG.sub(_tag_as_wikitext, strip_hidden(wikitext))
+    wikitext = _HTML_TABLE_TAG.sub(_tag_as_wikitext, _UNCLOSED_LINK.sub("", strip_hidden(wikitext)))
     parser = _Parser()
     for line in shielded(_unwrapped(wikitext, MAX_WRAPPER_DEPTH)).split("\n"):
         parser.read(line)
@@ -94,6 +97,8 @@ class _Parser:
         bare = line.strip()
         if bare.lstrip(": ").startswith("{|"):
             self._open_table()
+            if _SIDE_BOX.search(bare):
+                self.page.tables.pop()
         elif bare.startswith("|}"):
             del self.open[-1:]
         elif bare.startswith("|-"):

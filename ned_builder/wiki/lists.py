@@ -8,6 +8,7 @@ from itertools import zip_longest
 from ned_builder.errors import did_you_mean
 from ned_builder.project.schema import MemberSource
 from ned_builder.text_tables import header_key
+from ned_builder.wiki.chronicles import chronicle_names
 from ned_builder.wiki.entry_names import Name, names_in_bullet
 from ned_builder.wiki.list_page import PARAGRAPH, Bullet, ListPage
 from ned_builder.wiki.table_columns import column_label, column_names, columns_called, name_columns
@@ -16,6 +17,7 @@ from ned_builder.wiki.table_grid import Row, Table, UnreadableList
 _APPARATUS = re.compile(
     r"see also|(?:foot|end)?notes\b|references?\b|external links?|further reading|sources|bibliography"
     r"|citations|trivia|(?:table )?key\b|legend$|(?:table of )?contents|related (?:articles|lists|pages)"
+    r"|other list(?:ing)?s|(?:\w+ and )?(?:terminology|definitions?|criteria)$|.* in this (?:article|list)$"
     r"|siehe auch|weblinks|einzelnachweise|literatur$|voir aussi|liens externes|véase también",
     re.IGNORECASE,
 )
@@ -121,11 +123,12 @@ def _from_headings(page: ListPage, source: MemberSource) -> list[Entry]:
 
 def _from_bullets(bullets: Sequence[Bullet], level: int | None) -> list[Entry]:
     items = [bullet for bullet in bullets if bullet.marks.strip(":")]
-    named = [names_in_bullet(bullet.wikitext) for bullet in items]
+    texts = [bullet.wikitext for bullet in items]
+    named = chronicle_names(texts) or list(map(names_in_bullet, texts))
     # In "Highest point – Ben Nevis", what comes first is a label that each section repeats.
     labels = [names[0] for names in named if names]
     if len(set(labels)) * 4 < len(labels) and not any(label.page for label in labels):
-        named = [names_in_bullet(_LABEL.sub("", bullet.wikitext, count=1)) for bullet in items]
+        named = [names_in_bullet(_LABEL.sub("", text, count=1)) for text in texts]
     entries, linked_above = [], {0: False}
     for bullet, names, below, names_below in zip_longest(items, named, items[1:], named[1:]):
         linked = linked_above[bullet.level] = any(name.page for name in names)

@@ -13,7 +13,8 @@ SAMPLE_ROWS = 15
 
 _REMARK = re.compile(r" ?[(\[].*")
 _NAME_HEADING = re.compile(
-    r"(?:(?:english|common|short|full) ?)?(?:name|title)\b|(?!code|other|former|native).* name$",
+    r"(?:(?:english|common|short|full) ?)?(?:name|title)\b"
+    r"|(?!code|other|former|native|original).* (?:name|title)$",
     re.IGNORECASE,
 )
 _SIDE_HEADING = re.compile(r"notes?|ref|rank|no\b|image|photo|flag|comment|descr|date|year", re.IGNORECASE)
@@ -72,12 +73,21 @@ def name_columns(tables: Sequence[Table], title: str) -> dict[Table, int]:
             weights[_key(table, column)] += len(table.rows) * score**2
     if not best:
         return {table: 0 for table in tables if table.headings[0] and table.headings == tables[0].headings}
-    main = max(weights, key=weights.__getitem__, default=None)
-    return {
-        table: at
-        for table, at in best.items()
-        if _key(table, at) == main or _singular(_key(table, at)) in nouns
-    }
+    key = max(weights, key=weights.__getitem__)
+    main = max(
+        (table for table in best if _key(table, best[table]) == key), key=lambda table: len(table.rows)
+    )
+    chosen = {}
+    for table, at in best.items():
+        if (
+            _key(table, at) == key
+            or _singular(_key(table, at)) in nouns
+            or _is_like(table, at, main, best[main])
+        ):
+            chosen[table] = at
+        elif key and (same := [at for at in range(len(table.headings)) if _key(table, at) == key]):
+            chosen[table] = same[0]
+    return chosen
 
 
 def column_names(table: Table, column: int, rows: int | None = None) -> list[list[Name]]:
@@ -90,6 +100,14 @@ def column_names(table: Table, column: int, rows: int | None = None) -> list[lis
 
 def _key(table: Table, column: int) -> str:
     return header_key(_REMARK.sub("", "".join(table.headings[column][-1:])))
+
+
+def _is_like(table: Table, column: int, main: Table, main_column: int) -> bool:
+    """Tables of one list may call their names "Island" and "Name", or differ in that heading alone."""
+    if _key(table, column) in ("name", "title") and column == 0:
+        return True
+    alike = sum(ours == theirs != () for ours, theirs in zip(table.headings, main.headings, strict=False))
+    return column == main_column and alike * 3 > len(main.headings) * 2
 
 
 def _singular(word: str) -> str:
@@ -105,7 +123,7 @@ def _heading_bonus(headings: Sequence[str], nouns: set[str]) -> float:
 
 
 def _name_score(table: Table, column: int) -> float:
-    """From 0 to 2: names are words, differ from row to row, and are often linked."""
+    """From 0 to 2: names are words, differ from row to row, and are often linked, few to a cell."""
     cells = column_names(table, column, SAMPLE_ROWS)
     names = {
         found[0]
@@ -113,4 +131,5 @@ def _name_score(table: Table, column: int) -> float:
         if found and not _NUMBER_OR_DATE.fullmatch(found[0].page or found[0].label)
     }
     written = len({row[column] for row in table.rows[:SAMPLE_ROWS] if row[column].lines})
-    return (len(names) + sum(bool(name.page) for name in names)) / max(written, 1)
+    crowded = sum(len(found) > 2 for found in cells)
+    return max(0, len(names) + sum(bool(name.page) for name in names) - crowded) / max(written, 1)
