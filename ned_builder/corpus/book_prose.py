@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ned_builder.corpus.batch import Document
+from ned_builder.corpus.word_lists import UNCAPITALISED_IN_TITLES
 from ned_builder.runner.summary import Summary
 from ned_builder.wiki.linked_text import LinkedText, plain_spaces
 
@@ -16,7 +17,8 @@ _START = re.compile(
 _END = re.compile(r"\n[ *]{0,9}End of (?:the |this )?Project Gutenberg", re.IGNORECASE)
 _TITLE = re.compile(r"\nTitle: *+([^\n]++)")
 _CREDIT = re.compile(
-    r"(?:This e-?(?:text|book) was )?(?:Produced|E-?text prepared|Transcribed) (?:by|from) |Transcriber['’]?s? Note",
+    r"(?:This e-?(?:text|book) was )?(?:Produced|E-?text prepared|Transcribed) (?:by|from) |"
+    r"Transcriber['’]?s? Note",
     re.IGNORECASE,
 )
 _INSERT = re.compile(
@@ -25,14 +27,15 @@ _INSERT = re.compile(
 _EMPHASIS = re.compile(r"_(?:(?<![^\W_]_)|(?![^\W_]))")
 _BLANK_LINES = re.compile(r"\n\s*\n")
 _NUMBER = (
-    r"(?:\d{1,3}|[IVXLC]{1,8}|(?i:(?:the )?(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|thir|fif|"
-    r"twent|fort|first|second|last)(?:teen|ty|y|th|d)?(?:[- ](?:one|two|three|four|five|six|seven|eight|nine))?))"
+    r"(?:\d{1,3}|[IVXLC]{1,8}|(?i:(?:the )?(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|"
+    r"twelve|thir|fif|twent|fort|first|second|last)(?:een|teen|ty|y|th|d)?"
+    r"(?:[- ](?:one|two|three|four|five|six|seven|eight|nine))?))"
 )
 _CHAPTER = re.compile(
-    rf"(?:(?i:chapter|book|part|volume|act|stave|adventure) {_NUMBER}\b(?! [a-z]|,)|#{{1,6}} |(?:\d{{1,3}}|[IVXLC]{{1,8}})\.?$)"
+    rf"(?:(?i:chapter|book|part|volume|act|stave|adventure) {_NUMBER}\b(?! [a-z]|,)|"
+    r"#{1,6} |(?:\d{1,3}|[IVXLC]{1,8})\.?$)"
 )
 _NUMBERED = re.compile(r"(?:\d{1,3}|[IVXLC]{1,8})(?:\.|--| {2})")
-_SMALL_WORDS = frozenset("a an and as at but by for from in into of on or the to with".split())
 _SENTENCE_ENDS = tuple(".!?,;:\"'”’)—-…")
 _LONGEST_HEADING = 90
 
@@ -92,7 +95,7 @@ def _is_heading(lines: list[str], after_chapter: bool) -> bool:
     if len(lines) > 2:
         return sum(bool(_NUMBERED.match(line)) for line in lines) > 0.6 * len(lines) and _is_title(lines[-1])
     text = " ".join(lines)
-    if len(text) > _LONGEST_HEADING or text[0] in "\"“‘'" and text.endswith(_SENTENCE_ENDS):
+    if len(text) > _LONGEST_HEADING or (text[0] in "\"“‘'" and text.endswith(_SENTENCE_ENDS)):
         return False
     if not text.endswith(_SENTENCE_ENDS):
         return after_chapter or _is_title(text)
@@ -102,4 +105,4 @@ def _is_heading(lines: list[str], after_chapter: bool) -> bool:
 
 
 def _is_title(text: str) -> bool:
-    return not any(word[0].islower() and word not in _SMALL_WORDS for word in text.split())
+    return not any(word[0].islower() and word not in UNCAPITALISED_IN_TITLES for word in text.split())

@@ -141,7 +141,7 @@ def _gathered(pieces: Iterator[tuple[Piece, int]]) -> Iterator[tuple[list[Piece]
 
 
 def _pieces(source: SourceFiles, threads: int, truncations: list[str] | None) -> Iterator[tuple[Piece, int]]:
-    """Each piece with its size on disk. A truncated file is an error, unless there is a list to note it in."""
+    """Each piece with its size on disk. A truncated file is an error, unless `truncations` notes it."""
     for file, kind in source.files:
         stream, counted = Stream(file, threads), 0
         try:
@@ -173,6 +173,6 @@ def _summarise(summary: Summary, sources: Sequence[SourceFiles], results: Sequen
     if damaged := sum(result["damaged"] for result in results):
         commonest = ", ".join(f"{cause} ({count:,})" for cause, count in causes.most_common(10))
         summary.notes.append(
-            f"{damaged:,} sentences ({damaged / summary.wrote['sentences']:.2%}) lost words and are marked damaged. "
-            f"The commonest templates and other causes: {commonest}."
+            f"{damaged:,} sentences ({damaged / summary.wrote['sentences']:.2%}) lost words and are marked "
+            f"damaged. The commonest templates and other causes: {commonest}."
         )

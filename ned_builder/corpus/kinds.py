@@ -1,4 +1,4 @@
-"""Which reader a file needs. Its content decides, since names such as wiki_00 and ...xml-p1p41242.bz2 say little."""
+"""Which reader a file needs. Its content decides, since a name such as wiki_00 says little."""
 
 import re
 from collections.abc import Callable, Iterator

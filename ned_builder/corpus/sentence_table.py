@@ -41,7 +41,7 @@ def sentence_table(documents: Sequence[Document], first_id: int) -> tuple[pa.Tab
 
 
 class _Layout:
-    """Sentences, links and holes by their offsets in the shard, as if its documents were lines of one text."""
+    """Sentences, links and holes by offset in the shard, as if its documents were lines of one text."""
 
     def __init__(self, proses: Sequence[LinkedText], cuts: Sequence[list[int]], kept: np.ndarray) -> None:
         self.proses = proses
@@ -76,6 +76,6 @@ class _Layout:
         return offsets + np.repeat(self.bases[:-1], list(map(len, groups)))
 
     def _owners(self, firsts: np.ndarray, lasts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """For each span, the sentence that it starts in or after, and whether it lies inside that sentence."""
+        """For each span, the sentence that it starts in or after, and whether it lies inside it."""
         owners = np.searchsorted(self.starts, firsts, side="right") - 1
         return owners, lasts <= np.append(self.ends, -1)[owners]

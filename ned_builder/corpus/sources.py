@@ -34,7 +34,8 @@ def find_files(dataset: Dataset) -> list[SourceFiles]:
         path = Path(source.path)
         if not path.exists():
             raise NedError(
-                f"{path} does not exist. Check the path, and give it to {dataset.command('ingest SOURCE...')}."
+                f"{path} does not exist. Check the path, "
+                f"and give it to {dataset.command('ingest SOURCE...')}."
             )
         found.append(SourceFiles(path, [], []))
         for file in sorted(files_under(path), key=_natural_order):
@@ -104,7 +105,7 @@ def remember_paths(dataset: Dataset) -> None:
 
 
 def require_same_sources(dataset: Dataset) -> None:
-    """Refuse to give up a corpus for other sources. A source that was only edited, or only moved, is the same."""
+    """Refuse to give up a corpus for other sources. One that was only edited or moved is the same."""
     record = dataset.build / "corpus" / SOURCES_FILE
     if not record.exists():
         return

@@ -7,6 +7,7 @@ import zlib
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
+from io import BufferedIOBase
 from itertools import chain
 from pathlib import Path
 
@@ -30,6 +31,9 @@ def after_last(mark: bytes) -> Callable[[bytearray], int]:
     return lambda held: position + len(mark) if (position := held.rfind(mark)) >= 0 else 0
 
 
+after_last_line = after_last(b"\n")
+
+
 @dataclass
 class Stream:
     path: Path
@@ -47,13 +51,14 @@ class Stream:
                 for block in _as_utf8(unpacked):
                     if (size := size + len(block)) > limit:
                         raise NedError(
-                            f"{self.path} unpacks to over {MAX_EXPANSION} times its size, which is the limit. "
-                            "If that is right, unpack it first."
+                            f"{self.path} unpacks to over {MAX_EXPANSION} times its size, which is the "
+                            "limit. If that is right, unpack it first."
                         )
                     yield block
             except _UNPACKING_FAULTS as fault:
                 raise Truncated(
-                    f"{self.path} is cut short or corrupt after {size:,} bytes of content ({str(fault).strip()})"
+                    f"{self.path} is cut short or corrupt after {size:,} bytes of content "
+                    f"({str(fault).strip()})"
                 ) from None
 
     def _unpacked(self) -> Generator[bytes, None, None]:
@@ -62,13 +67,11 @@ class Stream:
             if magic.startswith(_BZIP2) and magic[3:4].isdigit():
                 yield from self._bzip2()
                 return
-            content = (
-                gzip.open(file)
-                if magic.startswith(_GZIP)
-                else lzma.open(file)
-                if magic.startswith(_XZ)
-                else file
-            )
+            content: BufferedIOBase = file
+            if magic.startswith(_GZIP):
+                content = gzip.GzipFile(fileobj=file)
+            elif magic.startswith(_XZ):
+                content = lzma.LZMAFile(file)  # noqa: SIM115
             while block := content.read1(BLOCK_BYTES):
                 self.position = file.tell()
                 yield block
@@ -107,7 +110,7 @@ class Stream:
         return head
 
     def stretches(self, size: int, last_end: Callable[[bytearray], int]) -> Iterator[bytes]:
-        """Whole records, about `size` bytes at a time. `last_end` finds where the last one ends, or gives 0."""
+        """Whole records, about `size` bytes at a time. `last_end` gives the end of the last one, or 0."""
         held, wanted, passed, fault = bytearray(), size, 0, None
         try:
             for block in self.blocks():
@@ -120,8 +123,8 @@ class Stream:
                     passed += end
                 if len(held) > MAX_RECORD_BYTES:
                     raise NedError(
-                        f"{self.path}: the page or line at byte {passed:,} of its content is over the limit of "
-                        f"{MAX_RECORD_BYTES:,} bytes. Remove it, or export the pages without their history."
+                        f"{self.path}: the page or line at byte {passed:,} of its content is over the "
+                        f"limit of {MAX_RECORD_BYTES:,} bytes. Remove it, or export pages without history."
                     )
                 wanted = len(held) + size
         except Truncated as truncated:
@@ -133,7 +136,7 @@ class Stream:
         self.rest = bytes(held[end:])
 
     def lines(
-        self, size: int, last_end: Callable[[bytearray], int] = after_last(b"\n")
+        self, size: int, last_end: Callable[[bytearray], int] = after_last_line
     ) -> Iterator[tuple[int, bytes]]:
         """Stretches of JSON Lines, each with the number of its first line."""
         number = 1

@@ -26,9 +26,10 @@ OTHER_ABBREVIATIONS = _words("""
 STARTERS = _words("""
     A An The This That These Those There Then Thus He She It They We I You His Her Its Their Our My Your In On
     At As By For From With After Before During Since When While Where What Who Why How If Although Though
-    However But And Yet So Some Many Most Both Each All One Other Another Such Also Later Today Despite Because
-    Under To Following According Among Between Over Upon Until Once Now Here Not Do Is Are Of Several Only Even
-    Unlike Like Meanwhile Nevertheless Furthermore Moreover Additionally Instead Finally Eventually Two
+    However But And Yet So Some Many Most Both Each All One Other Another Such Also Later Today Despite
+    Because Under To Following According Among Between Over Upon Until Once Now Here Not Do Is Are Of Several
+    Only Even Unlike Like Meanwhile Nevertheless Furthermore Moreover Additionally Instead Finally Eventually
+    Two
 """)
 
 SPEECH_VERBS = _words("""

@@ -13,7 +13,9 @@ SOURCES_HEADING = re.compile(
 _HATNOTE = re.compile(
     r":+ *''+(?:For |See |Main |This (?:article|page) |Further info|Not to be confused|.{0,80} redirects)"
 )
-_NOT_PROSE = re.compile(r"==|=.*=$|[|!]|----")
+_NOT_PROSE = re.compile(r"==|=.*=$|[|!]")
+_RULE_OR_BOLD_HEADING = re.compile(r"\n(?:-{4,}+|'''[^'\n.!?]{1,80}+'''[ :]*+(?=\n[\n*#]))")
+_TERM = re.compile(r"(;(?:[^:\[]++|\[\[[^\[\]]*+\]\])*+):(?!//) *+")
 _QUOTES = re.compile(r"('''*+)")
 _BULLETS = "*#:;"
 _EDGES = f" \t{GAP}"
@@ -36,20 +38,20 @@ def _outside(edges: re.Pattern[str], wikitext: str) -> str:
         if depth or not is_heading:
             position = edge.end()
             depth = depth + 1 if edge[1] else 0 if is_heading else max(depth - 1, 0)
-    return "\n\n".join(kept if depth else [*kept, wikitext[position:]])
+    return f"\n\n{GAP}".join(kept if depth else [*kept, wikitext[position:]])
 
 
 def paragraphs(wikitext: str) -> str:
     """The prose of a page whose templates, tables and tags are gone."""
     parts: list[str] = []
     in_paragraph = in_sources = False
-    for written in wikitext.split("\n"):
+    for written in _RULE_OR_BOLD_HEADING.sub(f"\n\n\n{GAP}", wikitext).split("\n"):
         if not written or not (line := written.strip(_EDGES)):
             in_paragraph = in_paragraph and GAP in written
             continue
         first = line[0]
         stands_alone = first in _BULLETS or written[0] == " "
-        if first in "=|!-" and _NOT_PROSE.match(line):
+        if first in "=|!" and _NOT_PROSE.match(line):
             if first == "=":
                 in_sources = bool(SOURCES_HEADING.fullmatch(line.strip(f"={_EDGES}")))
             in_paragraph = False
@@ -58,6 +60,8 @@ def paragraphs(wikitext: str) -> str:
             in_paragraph = False
             if in_sources or (first != "*" and _is_code_or_hatnote(line)):
                 continue
+            if first == ";" and (term := _TERM.match(line)):
+                line = f"{term[1]}\n{line[term.end() :]}"
             line = line.lstrip(_BULLETS + _EDGES)
         if "'" in line:
             line = strip_emphasis(line)

@@ -13,7 +13,11 @@ _ODD_CHARACTERS = dict.fromkeys("\t\r\x85\xa0\u2002\u2003\u2005\u2007\u2009\u200
 _ODD_CHARACTERS |= dict.fromkeys("\xad\u200b\u200e\u200f\u2060\ufeff", "")
 # Each starts at the mark, which is much quicker to find than a space before it. ". . ." stays.
 _LOOSE_MARKS = {mark: re.compile(rf"[{mark}](?<=[^.\n] .)(?![^ \n])(?! \.)") for mark in ",.;"}
-_UNTIDY_BRACKETS = re.compile(r"\((?:[ ,;][^()\n]*+|[^()\n]*+(?<=[ ,;])|(?<![^ \n]\())\)")
+_UNTIDY_BRACKETS = re.compile(
+    rf"\((?:[ ,;{HOLE_START}][^()\n]*+|[^()\n]*+(?<=[ ,;])|(?<![^ \n]\()|"
+    r"[^();\n]*+;(?:(?<=,.)|(?<=, .)| *+[,;])[^()\n]*+)\)"
+)
+_MARKS_IN_A_ROW = re.compile(r"[,;](?: *+[,;])++")
 
 
 class Link(NamedTuple):
@@ -97,6 +101,11 @@ def plain_spaces(text: str) -> str:
 
 def tidy_brackets(text: str) -> str:
     """Mend the "()" and "(; born 1900)" that dropped markup leaves. "f()" stays."""
-    return _UNTIDY_BRACKETS.sub(
-        lambda match: f"({kept})" if (kept := match[0][1:-1].strip(" ,;")) else "", text
-    )
+    return _UNTIDY_BRACKETS.sub(_tidied, text)
+
+
+def _tidied(brackets: re.Match[str]) -> str:
+    kept = _MARKS_IN_A_ROW.sub(lambda marks: max(marks[0]), brackets[0][1:-1].strip(" ,;"))
+    if HOLE.sub("", kept).strip(" ,;"):
+        return f"({kept})"
+    return "".join(hole[0] for hole in HOLE.finditer(kept))

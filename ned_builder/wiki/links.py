@@ -4,6 +4,7 @@ import html
 import re
 from dataclasses import replace
 from functools import lru_cache
+from html.entities import html5
 
 from ned_builder.wiki.languages import language_name
 from ned_builder.wiki.linked_text import LinkedText
@@ -21,14 +22,21 @@ _PLAIN = r"[^\[\]]++|\[(?!\[)[^\[\]]*+\]|\[(?!\[)|\](?!\])"
 _CAPTION = rf"(?:{_PLAIN}|\[\[(?:{_PLAIN}|\[\[(?:{_PLAIN})*+\]\])*+\]\])*+"
 _PREFIXED = re.compile(rf"\[\[([^\[\]|:\n]{{0,20}}+):([^\[\]|]*+)(?:\|({_CAPTION}))?\]\]")
 _EXTERNAL = re.compile(
-    r"\[(?:https?:|ftp:|mailto:|irc:|news:|(?=//))[^\s\[\]]++((?:[^\[\]\n]++|\[\[[^\[\]\n]*+\]\])*+)\]"
+    r"\[(?i:https?:|ftp:|mailto:|irc:|news:|(?=//))[^\s\[\]]++((?:[^\[\]\n]++|\[\[[^\[\]\n]*+\]\])*+)\]"
 )
 _LINK = re.compile(r"\[\[([^\[\]|\n]++)(?:\|((?:[^\[\]\n]++|\[[^\[\]\n]*+\])*+))?\]\]([a-z]*+)")
-_UNUSUAL_LABEL = re.compile(r"\|(?: [^\[\]|\n]*+|[^\[\]|\n]*+(?<=[ |]))\]\]")
+_UNUSUAL_LINK = re.compile(
+    r"\[\[(?:([^\[\]|\n]++)\|( [^\[\]|\n]*+|[^\[\]|\n]*+(?<=[ |]))|( [^\[\]|\n]*+|[^\[\]|\n]*+(?<= )))\]\]"
+)
+_QUALIFIER = re.compile(r" \([^()]*+\)$|, .*")
 _ENTITY = re.compile(r"&#?\w{1,32};")
 # Markup that a page shows on purpose waits as control characters, so that it is not read as markup.
 _WAITING = dict(zip("[]|{}<", "\x0e\x0f\x10\x11\x12\x13", strict=True))
-_BROKEN = {mark: re.compile(re.escape(mark * 2)) for mark in "{}[]"} | {"<": re.compile(r"</?(?:ref|math)\b")}
+_BROKEN = {mark: re.compile(re.escape(mark * 2)) for mark in "{}[]"} | {
+    "<": re.compile(r"</?(?:ref|math)\b"),
+    "|": re.compile(r"\|(?:[|}]|(?<=\{.))"),
+    "=": re.compile(r"==\w[^=\n]{0,80}+=="),
+}
 
 
 def strip_prefixed_links(wikitext: str, site: Site) -> tuple[str, list[str]]:
@@ -78,18 +86,20 @@ def decode_entities(wikitext: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _decoded(entity: str) -> str:
-    character = html.unescape(entity)
+    character = html.unescape(entity) if entity[1] == "#" else html5.get(entity[1:], entity)
     return _WAITING.get(character, character)
 
 
 def trim_labels(wikitext: str) -> str:
-    """Keep the spaces at a label's ends out of its link, and give [[Tin|]] its title as a label."""
+    """Keep the spaces at a label's ends out of its link, and show [[Tin (metal)|]] as "Tin"."""
 
     def trimmed(match: re.Match[str]) -> str:
-        label = match[0][1:-2]
-        return f"|{label.strip()}]]{' ' if label.endswith(' ') else ''}" if label.strip() else "]]"
+        target = match[1] or match[3]
+        label = match[3] or match[2] or _QUALIFIER.sub("", target)
+        before, after = " " * label.startswith(" "), " " * label.endswith(" ")
+        return f"{before}[[{target}|{label.strip()}]]{after}" if label.strip() else " "
 
-    return _UNUSUAL_LABEL.sub(trimmed, wikitext)
+    return _UNUSUAL_LINK.sub(trimmed, wikitext)
 
 
 def cut_links(wikitext: str, site: Site) -> LinkedText:

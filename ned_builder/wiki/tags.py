@@ -13,7 +13,7 @@ _FORMULAS = ("math", "chem", "ce", "hiero")
 _CODE = ("source", "syntaxhighlight")
 _INLINE = (
     "b|i|u|s|em|strong|small|big|span|font|code|tt|kbd|samp|var|cite|abbr|dfn|q|sub|sup|del|ins|strike|mark|"
-    "bdi|bdo|time|data|ruby|rb|rt|rp|wbr|a|img|noinclude|onlyinclude|nowiki|nobr|section|references"
+    "bdi|bdo|time|data|ruby|rb|rt|rp|wbr|a|img|noinclude|onlyinclude|nowiki|nobr|section|references|translate"
 )
 _BLOCK = "p|div|center|blockquote|poem|ul|ol|li|dl|dt|dd|hr|tabber|table|tbody|thead|caption|tr|td|th"
 
@@ -27,7 +27,9 @@ _HIDDEN = re.compile(
     rf"<(?:!--(?:[^-]++|-(?!->))*+(?:-->)?|{_element('|'.join([_INVISIBLE, 'nowiki', *_FORMULAS, *_CODE]))})",
     re.IGNORECASE,
 )
-_RAISED_OR_UNSEEN = re.compile(rf"<{_element('sup|h[1-6]|span(?=[^<>]{0,99}display: ?none)')}", re.IGNORECASE)
+_RAISED_OR_UNSEEN = re.compile(
+    "<" + _element(r"sup|(?<=\d<)sub|h[1-6]|(?:span|div)(?=[^<>]{0,99}display: ?none)"), re.IGNORECASE
+)
 _TAG = re.compile(rf"</?(?:(br)|({_BLOCK})|{_INLINE})(?=[\s/>])[^<>]*+>", re.IGNORECASE)
 _FOOTNOTE_MARK = re.compile(r"\[(?!\[)|\[\[#|&#91;")
 _RAISED_DIGITS = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
@@ -58,11 +60,13 @@ def _in_place_of_hidden(match: re.Match[str]) -> str:
 def strip_html(wikitext: str, line_break: str) -> str:
     """Drop the tags that MediaWiki allows. Any other text in angle brackets is shown, and so stays."""
     wikitext = _RAISED_OR_UNSEEN.sub(_in_place_of_raised, wikitext)
-    return _TAG.sub(lambda tag: line_break if tag[1] else "\n\n" if tag[2] else GAP, wikitext)
+    return _TAG.sub(lambda tag: line_break if tag[1] else f"\n\n{GAP}" if tag[2] else GAP, wikitext)
 
 
 def _in_place_of_raised(match: re.Match[str]) -> str:
     content = (match[3] or "").strip()
+    if match[1].lower() == "sub":
+        return f"_{content}" if content[:1].isdigit() else content
     if match[1].lower() != "sup" or not content or _FOOTNOTE_MARK.match(content):
         return GAP
     if content in ("st", "nd", "rd", "th", "e", "er", "o", "a") or not content.strip("®™*†‡"):

@@ -1,6 +1,7 @@
 """Books as EPUB files, read in the order of their spine."""
 
 import posixpath
+import re
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -19,24 +20,10 @@ from ned_builder.text_files import decode
 _XML = etree.XMLParser(resolve_entities=False, recover=True)
 _HTML = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
 _BLOCKS = ("p", "div", "li", "dt", "dd", "blockquote", "section", "pre", "hr", "tr")
-_NOT_PROSE = (
-    "head",
-    "script",
-    "style",
-    "nav",
-    "table",
-    "figure",
-    "svg",
-    "rt",
-    "h1",
-    "h2",
-    "h3",
-    "h4",
-    "h5",
-    "h6",
-)
-_NOT_PROSE_ROLES = frozenset(
-    "toc footnote footnotes endnote endnotes noteref pagebreak pagenum caption copyright-page titlepage".split()
+_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_NOT_PROSE = ("head", "script", "style", "nav", "table", "figure", "svg", "rt", *_HEADINGS)
+_NOT_PROSE_ROLE = re.compile(
+    r"(?<!\S)(?:toc|(?:foot|end)notes?|noteref|pagebreak|pagenum|caption|copyright-page|titlepage)(?!\S)"
 )
 _PARAGRAPH_BREAK = "\u2029"
 _ARCHIVE_FAULTS = (
@@ -106,7 +93,8 @@ class _Epub:
         self.room -= len(content)
         if self.room < 0:
             raise NedError(
-                f"{self.archive.filename} unpacks to over the limit of {MAX_RECORD_BYTES:,} bytes for a book. Split it."
+                f"{self.archive.filename} unpacks to over the limit of {MAX_RECORD_BYTES:,} bytes "
+                "for a book. Split it."
             )
         return content
 
@@ -130,10 +118,10 @@ def _chapter_text(chapter: bytes) -> str:
     if root is None:
         return ""
     for element in list(root.iter()):
-        roles = f"{element.get('epub:type', '')} {element.get('class', '')}".split()
-        if element.tag in _NOT_PROSE or not _NOT_PROSE_ROLES.isdisjoint(roles):
+        roles = f"{element.get('epub:type', '')} {element.get('class', '')}"
+        if element.tag in _NOT_PROSE or _NOT_PROSE_ROLE.search(roles):
             element.clear(keep_tail=True)
-        if element.tag in _BLOCKS or element.tag in _NOT_PROSE[-6:]:
+        if element.tag in _BLOCKS or element.tag in _HEADINGS:
             element.text = _PARAGRAPH_BREAK + (element.text or "")
             element.tail = _PARAGRAPH_BREAK + (element.tail or "")
         elif element.tag == "br":

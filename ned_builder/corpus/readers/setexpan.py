@@ -8,7 +8,7 @@ from typing import Any
 
 from ned_builder.corpus.batch import Batch, Document, Piece
 from ned_builder.corpus.readers.extracted import json_records
-from ned_builder.corpus.streams import Stream, after_last
+from ned_builder.corpus.streams import Stream, after_last_line
 from ned_builder.wiki.linked_text import LinkedText
 
 SHARD_BYTES = 8_000_000
@@ -23,7 +23,7 @@ def pieces(stream: Stream) -> Iterator[Piece]:
 
 def _before_last_article(held: bytearray) -> int:
     """Where the last article starts, so that none is parted between shards unless it fills one."""
-    last_line_end = end = after_last(b"\n")(held)
+    last_line_end = end = after_last_line(held)
     articles = set()
     while end:
         start = held.rfind(b"\n", 0, end - 1) + 1

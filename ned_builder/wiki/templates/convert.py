@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from ned_builder.wiki.templates.call import Call, Rule
-from ned_builder.wiki.templates.quantities import Number, fitting_decimals, read_number, rounded
+from ned_builder.wiki.templates.quantities import Number, fitting_decimals, read_number, rounded, spelt
 from ned_builder.wiki.templates.units import Unit, find_unit
 
 Options = Mapping[str, str]
@@ -13,6 +13,7 @@ Options = Mapping[str, str]
 MOST_VALUES = 4
 _WRITTEN_RANGE = re.compile(r"([\d.,]{1,20}) ?(-|–|to) ?([\d.,]{1,20})")
 _DIGIT = {str(digit): digit for digit in range(-9, 10)}
+_STEPS = {str(step): step for step in (5, 10, 25, 50)}
 # What stands between two values: before a unit's name, and before a symbol.
 _RANGES = {
     "-": ("–", "–"),
@@ -62,12 +63,17 @@ def _convert(words: list[str], options: Options) -> str | None:
     abbreviated = options.get("abbr") or ("on" if unit.kind.startswith("temperature") else "out")
     flipped = "flip" in (options.get("order"), options.get("disp"))
     symbols = (abbreviated in ("on", "in"), abbreviated not in ("off", "in"))[:: -1 if flipped else 1]
-    given = _printed([number.shown for number in numbers], joins, unit, options, symbols[0])
+    values, spelling = [number.shown for number in numbers], options.get("spell", "")
+    if spelling.lower() in ("in", "on"):
+        values = list(map(spelt, values))
+        values[0] = values[0].capitalize() if spelling.istitle() else values[0]
+    given = _printed(values, joins, unit, options, symbols[0])
     if len(rest) > 1 and (subunit := find_unit(rest[1])) and (part := read_number(rest[0])):
         # 6|ft|2|in
         given += " " + _printed([part.shown], [], subunit, options, symbols[0])
         total = subunit.from_base(unit.to_base(numbers[0].value)) + part.value
-        measurement, rest = _Measurement([Number("", total, max(part.decimals, 0))], [], subunit), rest[2:]
+        precision = max(part.decimals, 0) + (subunit.singular == "inch")
+        measurement, rest = _Measurement([Number("", total, precision)], [], subunit), rest[2:]
 
     decimals = next((_DIGIT[word] for word in rest[:2] if word in _DIGIT), None)
     outputs = _output_codes(rest[0] if rest else "", unit, numbers[0].value)
@@ -103,19 +109,25 @@ def _converted(
     if decimals is None:
         figures = _DIGIT.get(options.get("sigfig", ""))
         decimals = max([fitting_decimals(number, source, target, figures) for number in numbers])
-    values = [rounded(target.from_base(base), decimals) for base in bases]
-    return _printed(values, joins, target, options, as_symbol)
+    results = [target.from_base(base) for base in bases]
+    if step := _STEPS.get(options.get("round") or options.get("disp", "")):
+        results, decimals = [step * round(result / step) for result in results], 0
+    return _printed([rounded(result, decimals) for result in results], joins, target, options, as_symbol)
 
 
 def _printed(values: list[str], joins: list[str], unit: Unit, options: Options, as_symbol: bool) -> str:
     numbers = values[0]
     for join, value in zip(joins, values[1:], strict=True):
+        if as_symbol and join in ("x", "×"):
+            numbers += f" {unit.symbol}"
         numbers += _RANGES[join][as_symbol] + value
     numbers += unit.multiple
+    if options.get("abbr") == "values":
+        return numbers
     if as_symbol and unit.symbol:
         return f"{numbers}{'' if unit.symbol[0] == '/' else ' '}{unit.symbol}"
     is_adjective = options.get("adj", options.get("sing")) in ("on", "mid")
-    name = unit.singular if is_adjective or numbers == "1" else unit.plural
+    name = unit.singular if is_adjective or numbers.lower() in ("1", "one") else unit.plural
     if options.get("sp") == "us":
         name = name.replace("metre", "meter").replace("litre", "liter")
     return f"{numbers} {name}".replace(" ", "-") if is_adjective else f"{numbers} {name}"

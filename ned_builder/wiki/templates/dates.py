@@ -1,13 +1,14 @@
-"""Templates that show dates. Ages are left out: they change with the day of reading."""
+"""Templates that show dates. Ages as of today are left out: they change with the day of reading."""
 
 import re
 
 from ned_builder.wiki.templates.call import Call, Rule
 
-MONTHS = "January February March April May June July August September October November December".split()
+# Not the calendar module's, which follow the locale.
+_MONTHS = "January February March April May June July August September October November December"
 _MONTH_NAMES = {
     key: month
-    for number, month in enumerate(MONTHS, 1)
+    for number, month in enumerate(_MONTHS.split(), 1)
     for key in (str(number), month.lower(), month[:3].lower())
 }
 _ISO_DATE = re.compile(r"(\d{4})-(\d\d)(?:-(\d\d))?")
@@ -29,6 +30,14 @@ def _american_date(call: Call) -> str | None:
     )
 
 
+def _age(call: Call) -> str | None:
+    """Whole years between two dates."""
+    if len(call.positional) != 6 or not all(part.isdecimal() and len(part) < 5 for part in call.positional):
+        return None
+    numbers = list(map(int, call.positional))
+    return str(numbers[3] - numbers[0] - (numbers[4:] < numbers[1:3]))
+
+
 def _as_of(call: Call) -> str | None:
     date = _date(call, day_first=call.get("df").lower() != "us")
     if call.get("alt") or not date or call.get("bare"):
@@ -40,6 +49,8 @@ def _as_of(call: Call) -> str | None:
 RULES: dict[str, Rule] = {
     "as of, asof": _as_of,
     "birth date, birth date and age, birthdate, bda, dob, death date, death date and age, dda, start date, "
-    "start date and age, end date, end date and age, film date, release date, dts, date table sorting": _american_date,
+    "start date and age, end date, end date and age, film date, release date": _american_date,
+    "dts, date table sorting": _american_date,
+    "age, age in years": _age,
     "date, #dateformat:, #formatdate:": lambda call: _date(call, day_first=call.get(2).lower() != "mdy"),
 }

@@ -1,6 +1,7 @@
 """MediaWiki's parser functions."""
 
 from ned_builder.wiki.marks import HOLE_START
+from ned_builder.wiki.templates.arithmetic import evaluate
 from ned_builder.wiki.templates.call import Call, Rule
 from ned_builder.wiki.templates.quantities import grouped
 
@@ -17,6 +18,16 @@ def _formatnum(call: Call) -> str:
 
 def _if(call: Call) -> str | None:
     return None if HOLE_START in _argument(call, 0) else _argument(call, 1 if _argument(call, 0) else 2)
+
+
+def _expression(call: Call) -> str | None:
+    value = evaluate(_argument(call, 0))
+    return None if value is None else f"{value:.14g}"
+
+
+def _if_expression(call: Call) -> str | None:
+    value = evaluate(_argument(call, 0))
+    return None if value is None else _argument(call, 1 if value else 2)
 
 
 def _same(one: str, other: str) -> bool:
@@ -51,6 +62,8 @@ def _tag(call: Call) -> str | None:
 RULES: dict[str, Rule] = {
     "formatnum:, formatnum, nts, ntsp, number table sorting, commas": _formatnum,
     "#if:": _if,
+    "#expr:": _expression,
+    "#ifexpr:": _if_expression,
     "#ifeq:": _if_equal,
     "#switch:": _switch,
     "#tag:": _tag,

@@ -11,6 +11,12 @@ _NUMBER = re.compile(
     r"(-?)(\d{1,18}(?:\.\d{0,12})?|\.\d{1,12})?(?:(?:[+-]|(?<![\d.]))(\d{1,4})/([1-9]\d{0,3}))?"
 )
 
+_BELOW_TWENTY = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
+    "seventeen eighteen nineteen"
+)
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+
 
 class Number(NamedTuple):
     shown: str
@@ -22,6 +28,17 @@ class Number(NamedTuple):
 def grouped(number: str) -> str:
     """48210.5 as 48,210.5."""
     return _LONG_NUMBER.sub(lambda digits: f"{int(digits[0]):,}", number) if len(number) > 3 else number
+
+
+def spelt(number: str) -> str:
+    """A whole number below a thousand in words. Any other stays in figures."""
+    if not number.isdecimal() or (value := int(number)) >= 1000:
+        return number
+    if value < 20:
+        return _BELOW_TWENTY.split()[value]
+    if value < 100:
+        return _TENS.split()[value // 10 - 2] + (f"-{spelt(number[-1])}" if value % 10 else "")
+    return f"{spelt(str(value // 100))} hundred" + (f" and {spelt(number[-2:])}" if value % 100 else "")
 
 
 def read_number(written: str) -> Number | None:

@@ -84,6 +84,13 @@ def _ship_class(call: Call) -> str | None:
     return f"[[{name}-class {kind}|{label}]]" if name and kind else None
 
 
+def _other_language_link(call: Call) -> str | None:
+    """In the older form, the language's code comes before the title."""
+    is_older = len(call.get(1)) <= 3 and call.get(1).islower() and language_name(call.get(1))
+    title = call.get(2 if is_older else 1)
+    return f"[[{title}|{call.get('lt') or title}]]" if title else None
+
+
 def _flag(call: Call) -> str | None:
     country = country_name(call.get(1)) or call.get(1)
     return f"[[{country}|{call.get('name') or country}]]" if country else None
@@ -141,12 +148,13 @@ RULES: dict[str, Rule] = {
     f"ship, {_SHIP_PREFIXES}": _ship,
     "sclass, sclass-, sclass2, sclass2-": _ship_class,
     "flag, flagcountry, flagu, flag country, flaglist, fb, cr, ru, bk, ih": _flag,
+    "ill, interlanguage link, interlanguage link multi, illm, link-interwiki": _other_language_link,
     "val": _value,
     "formatprice, format price": _price,
     "coord, coor, coor d, coor dm, coor dms": _coordinates,
     "chem, linktext": partial(_joined, ""),
     "respell": partial(_joined, "-"),
-    "gaps, post-nominals, postnominals, postnom": partial(_joined, " "),
+    "gaps, post-nominals, post nominals, postnominals, postnom": partial(_joined, " "),
     "hlist, cslist, enum": partial(_joined, ", "),
     "keypress, key press": partial(_joined, "+"),
     "ubl, ubil, unbulleted list, bulleted list, blist, ordered list, collapsible list": _bulleted,
