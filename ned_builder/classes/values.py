@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ned_builder.classes.value_parts import Part, parts, spelt_out, whole
 from ned_builder.project.schema import NO, NOT_APPLICABLE, SEPARATOR, YES, Attribute
 from ned_builder.wiki.cells import Item
+from ned_builder.wiki.entry_names import MONTH
 
 ANYTHING = "*"
 MOST_WORDS = 8
@@ -15,11 +16,17 @@ UNKNOWN = "cells with a value that the schema does not know (see `map`)"
 DAMAGED = "cells whose source holds an unknown template"
 
 _BOOLEANS = dict.fromkeys(("y", "true", "✓", "✔"), YES) | dict.fromkeys(("n", "false", "✗", "✘"), NO)
+_GENERIC_WORDS = re.compile(r"^the | (?:music|language|film|industry|video game)$")
 _HEDGE = re.compile(
     r"\b(?:no|not|non|former(?:ly)?|previously|except|until|semi|part(?:ly|ially)|possibly)\b|\?"
 )
 _YEAR = re.compile(
     r"(?<![\w,.$£€])(?:AD ?(\d{1,4})|(\d{1,4}) ?(?:(B\.?C)|AD|CE)\.?E?|(\d{3,4}))(?![\w']|[,.]\d| years)"
+)
+# "Xbox 360" and "Atari 2600" stand among dates of release.
+_MODEL_NUMBER = re.compile(
+    rf"\b(?!{MONTH}|AD|Circa|Around|About|Founded)[A-Z][\w-]++ (?:\d{{3}}|2[1-9]\d\d|[3-9]\d{{3}})\b"
+    r"(?! ?(?:AD|B\.?C))"
 )
 _VAGUE_TIME = re.compile(
     r"century|millennium|\d0'?s|\b(?:before|after|between|or|AH)\b|\bby \d|\?", re.IGNORECASE
@@ -98,12 +105,9 @@ class ValueReader:
         return [self._open_value(part)]
 
     def _open_value(self, part: Part) -> str:
-        """[[Rock music|Rock]] and [[Rock music]] are one value, spelt as it was first met."""
-        keys = [
-            _key(part.text),
-            *(_key(name) for name in part.other_names[:1] if _key(part.text) in _key(name)),
-        ]
-        keys += (_key(spelt_out(part)), _key(part.text).removeprefix("the "))
+        """Rock and "rock music" are one value, spelt as it was first met."""
+        keys = [_key(part.text), _key(spelt_out(part))]
+        keys.append(_GENERIC_WORDS.sub("", keys[0]))
         value = next((self._spellings[key] for key in keys if key in self._spellings), spelt_out(part))
         for key in keys:
             self._spellings.setdefault(key, value)
@@ -113,7 +117,7 @@ class ValueReader:
 def _years(text: str) -> list[str] | None:
     if _VAGUE_TIME.search(text):
         return None
-    years = list(_YEAR.finditer(text))
+    years = list(_YEAR.finditer(_MODEL_NUMBER.sub("", text)))
     # In "384–322 BC" the era is written once.
     is_ancient = bool(years and years[-1][3])
     return [

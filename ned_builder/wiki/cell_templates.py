@@ -5,7 +5,7 @@ from ned_builder.wiki.templates.table import find_rule
 
 
 def _lines(call: Call) -> str:
-    return "<br>".join(call.positional)
+    return "<br>".join(["", *call.positional, ""])
 
 
 def _sorted_name(call: Call) -> str | None:
@@ -16,7 +16,7 @@ def _sorted_name(call: Call) -> str | None:
 def _releases(call: Call) -> str:
     """{{Video game release|JP|1998|NA|1999}}, or the same with the regions as names."""
     named = [value for key, value in call.arguments.items() if not key.isdecimal()]
-    return "<br>".join([*call.positional[1::2], *named])
+    return "<br>".join(["", *call.positional[1::2], *named, ""])
 
 
 _RULES: dict[str, Rule] = {

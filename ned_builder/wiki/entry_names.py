@@ -1,6 +1,7 @@
 """Which words of a bullet or a cell are the name, and which only say something about it."""
 
 import re
+from calendar import month_name
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
@@ -9,11 +10,11 @@ from ned_builder.wiki.cells import MAX_CELL_CHARACTERS, NO_PAGE, Item, is_placeh
 from ned_builder.wiki.languages import country_name
 from ned_builder.wiki.linked_text import Link
 from ned_builder.wiki.shielding import outer_spans, template_fields
-from ned_builder.wiki.templates.dates import MONTHS
 
 MOST_WORDS_IN_BULLET, MOST_WORDS_IN_CELL, MOST_WORDS_BEFORE_LINK = 8, 14, 3
 
-_DATE = rf"(?:\d[\d/?]*+s?|{'|'.join(MONTHS)}|c\.|BCE?|AD|present)"
+MONTH = "|".join(month_name[1:])
+_DATE = rf"(?:\d[\d/?]*+s?|{MONTH}|c\.|BCE?|AD|present)"
 LEADING_DATE = re.compile(rf"\(?{_DATE}(?:[ ,–—-]{{1,3}}{_DATE}){{0,6}}(?:\) | ?[:–—] ?| ?- )(?=[^\d ])")
 _LEADING_MARKS = re.compile(r"(?:[\s\"“«•·*†‡§^+–—♠♦;:]|\. |\d{1,3}[.)] )*+")
 _TRAILING_MARKS = ' "”»*†‡§^#♠♦¤¹²³⁴⁵⁶⁷⁸⁹,;:'

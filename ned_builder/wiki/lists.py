@@ -63,9 +63,18 @@ def list_entries(page: ListPage, title: str, source: MemberSource) -> tuple[list
     if not tables and not listed:
         return _from_bullets([line for line in page.lines if is_chosen(line.sections, source)], None), "lines"
     if sum(len(table.rows) for table in tables) * 2 < len(listed):
-        return listed, where
-    tabled = _from_columns(list(name_columns(tables, title).items()))
-    return tabled if tabled[0] and len(tabled[0]) * 2 >= len(listed) else (listed, where)
+        return listed, where + _left(tables)
+    columns = name_columns(tables, title)
+    tabled, column = _from_columns(list(columns.items()))
+    if not tabled or len(tabled) * 2 < len(listed):
+        return listed, where + _left(tables)
+    return tabled, column + _left([table for table in tables if table not in columns], len(listed))
+
+
+def _left(tables: Sequence[Table], bullets: int = 0) -> str:
+    counts = {"rows of other tables": sum(len(table.rows) for table in tables), "bullets": bullets}
+    left = " and ".join(f"{count:,} {part}" for part, count in counts.items() if count)
+    return left and f"; not taken: {left} (see --preview)"
 
 
 def is_chosen(sections: Sequence[str], source: MemberSource) -> bool:

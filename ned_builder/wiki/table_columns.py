@@ -5,9 +5,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from ned_builder.text_tables import header_key
-from ned_builder.wiki.entry_names import Name, names_in_cell
+from ned_builder.wiki.entry_names import MONTH, Name, names_in_cell
 from ned_builder.wiki.table_grid import Table
-from ned_builder.wiki.templates.dates import MONTHS
 
 SAMPLE_ROWS = 15
 
@@ -19,7 +18,7 @@ _NAME_HEADING = re.compile(
 )
 _SIDE_HEADING = re.compile(r"notes?|ref|rank|no\b|image|photo|flag|comment|descr|date|year", re.IGNORECASE)
 _PLACE_HEADING = re.compile(r"city|town|location|place|venue|capital|headquarters|seat|site", re.IGNORECASE)
-_NUMBER_OR_DATE = re.compile(rf"(?:[\W\d]|{'|'.join(MONTHS)}|(?<=\d)(?:st|nd|rd|th))*+")
+_NUMBER_OR_DATE = re.compile(rf"(?:[\W\d]|{MONTH}|(?<=\d)(?:st|nd|rd|th))*+")
 _END_OF_SUBJECT = re.compile(r" (?:in|by|of|on|at|for|from|to|with|without|who|that|which) |,| \(")
 
 
