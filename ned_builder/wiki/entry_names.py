@@ -26,7 +26,8 @@ _AFTER_NAME_IN_BULLET = re.compile(
 _CLOSING_QUOTE = re.compile(r"(?:(?<=[a-z]{4})\.)?[\"”](?!\w)")
 _AND = re.compile(r"[\"”]?,? ?(?:and|&|/|·|•) ?[\"“]?")
 _AND_OR_COMMA = re.compile(rf"(?: \([^()]*+\))?(?:{_AND.pattern}|[\"”]?[,;] ?[\"“]?)")
-_MORE_OF_NAME = re.compile(r"(?:'s)?(?: (?:of |the |de ){0,2}[A-Z][a-z]{2,}+)++")
+_MORE_OF_NAME = re.compile(r"(?=.*?[A-Z][a-z]{2})(?:'s)?(?: (?:of |the |de ){0,2}[A-Z][\w'-]*+)++")
+_HONOUR = re.compile(r"(?<=[a-z]), [A-Z]{2,4}")
 _EMPHASISED_START = re.compile(r"\A('''''|'''|'')(?!')([^\[\]{}<>|\n]{1,150}?)\1(?![\w'])")
 _ITALICS_AFTER_LINK = re.compile(r"\]\]'*+ ++(?='')")
 _NOT_A_MEMBER = re.compile(
@@ -143,7 +144,9 @@ def _is_the_name(before: str, after: str) -> bool:
 def _joined(text: str, links: list[Link], joiner: re.Pattern[str]) -> Iterator[Link]:
     yield links[0]
     for previous, link in pairwise(links):
-        if not joiner.fullmatch(text, previous.end, link.start):
+        if _HONOUR.fullmatch(text, previous.end, link.end) or not joiner.fullmatch(
+            text, previous.end, link.start
+        ):
             return
         yield link
 

@@ -80,6 +80,8 @@ def test_the_name_in_a_bullet(bullet, expected):
         ("[[Alder]]<br />Alsjön", ["Alder"]),
         ("[[Alder]]<br>[[Birch]]", ["Alder", "Birch"]),
         ("{{Lakelink|Alder}}", ["Alder"]),
+        ("[[Alder]] NW Basin", ["Alder NW Basin"]),
+        ("[[Bo Sample]], [[Fellow|FBA]]", ["Bo Sample"]),
         ("Total", []),
         ("—", []),
     ],
