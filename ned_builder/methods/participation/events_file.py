@@ -1,8 +1,9 @@
-"""Read a file of events: JSON, JSON Lines or a table. Its content tells which."""
+"""Read a file of events: JSON, JSON Lines or a table."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from unicodedata import normalize
 
 from ned_builder.errors import NedError
 from ned_builder.evaluation.predictions import JSON_START, json_values
@@ -14,6 +15,7 @@ LIST_HEADINGS = ("entities", "participants")
 NAME_HEADINGS = ("entity", "participant")
 ID_HEADINGS = ("event_id", "event", "id")
 MOST_NAMES = 100
+REMEDY = f"Give it a column `entities`, with cells such as `Dorothy {SEPARATOR} Toto`."
 
 Placed = Iterator[tuple[str, list[str]]]
 
@@ -22,7 +24,7 @@ def read_events(path: Path) -> list[list[str]]:
     """Each event's names, each of them once."""
     content = table_bytes(path)
     text = "" if content.startswith(b"PK\x03\x04") else decode(content)
-    if JSON_START.match(text):
+    if JSON_START.match(text) or path.suffix.lower() in (".json", ".jsonl"):
         found = _from_json(path, text)
     else:
         found = _from_table(parse_table(path, content, (*LIST_HEADINGS, *NAME_HEADINGS)))
@@ -34,10 +36,7 @@ def read_events(path: Path) -> list[list[str]]:
         if names:
             events.append(names)
     if not any(len(names) > 1 for names in events):
-        raise NedError(
-            f"{path} holds no event of two or more entities. Give it a column `entities`, "
-            f"with cells such as `Dorothy {SEPARATOR} Toto`."
-        )
+        raise NedError(f"{path} holds no event of two or more entities. {REMEDY}")
     return events
 
 
@@ -67,14 +66,7 @@ def _from_table(table: TextTable) -> Placed:
     elif (column := _column(table, NAME_HEADINGS)) is not None:
         yield from _grouped(table, column)
     else:
-        for number, row in enumerate(table.records, 1):
-            cells = [cell for cell in row if cell.strip()]
-            if len(cells) > 1 and any(SEPARATOR in cell for cell in cells):
-                raise NedError(
-                    f"{table.path}, row {number} has several cells and also names joined by {SEPARATOR}. Add a "
-                    "header row that calls the names' column `entities`, and quote cells that hold a comma."
-                )
-            yield f"{table.path}, row {number}", cells
+        raise NedError(f"{table.path} has no header row with a column `entities`. {REMEDY}")
 
 
 def _grouped(table: TextTable, column: int) -> Placed:
@@ -86,9 +78,10 @@ def _grouped(table: TextTable, column: int) -> Placed:
         )
     events = defaultdict(list)
     for place, row in _rows(table):
-        if not row[id_column].strip():
+        event = normalize("NFKC", row[id_column]).casefold().strip().rstrip(".")
+        if not event:
             raise NedError(f"{place} names no event. Fill in its `{table.header[id_column]}` cell.")
-        events[row[id_column].strip()].append(row[column])
+        events[event].append(row[column])
     for event, cells in events.items():
         yield f"{table.path}, event {event!r:.60}", cells
 
