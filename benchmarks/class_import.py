@@ -36,7 +36,7 @@ gender = { infobox = "gender", values = ["female", "male"] }
 status = { infobox = "status" }
 occupation = { infobox = "occupation", multiple = true }
 loyalties = { infobox = "loyalties", multiple = true }
-hair = { infobox = "hair" }
+eye = { infobox = "eye" }
 """
 
 

@@ -16,7 +16,8 @@ ERAS = 4
 
 _PRESENTATION = re.compile(
     r"image|logo|caption|map|size|width|colou?r$|(?:^|_)(?:alt|ref|link|url|name|title|label|lat|long|unit)s?\d*$"
-    r"|footnote|website|signature|_type\d*$(?<!building_type)|as_?of|coord|pushpin|^l(?:at|ong)_?(?:ns|ew)$|[a-z]\d+$"
+    r"|footnote|website|signature|(?:division|seat|parts|code)_type"
+    r"|as_?of|coord|pushpin|^l(?:at|ong)_?(?:ns|ew)$|[a-z]\d+$"
 )
 _TIMELIKE = re.compile(
     r"date|year|born|died|found|estab|open|releas|built|publish|form|launch|record|start|end"
