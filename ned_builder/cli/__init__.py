@@ -27,7 +27,7 @@ COMMANDS = {
     "export": "publishing:export",
     "embed": "methods:embed",
     "train": "methods:train",
-    "evaluate": "methods:evaluate",
+    "evaluate": "evaluate:evaluate",
     "expand": "methods:expand",
 }
 

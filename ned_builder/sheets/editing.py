@@ -1,7 +1,7 @@
 """How tools change a sheet: they add rows and fill blank cells, and leave alone what a person decided."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from enum import StrEnum
 from functools import cached_property
 
@@ -182,6 +182,13 @@ def editing(project: Project, coarse_class: str) -> Iterator[SheetEditor]:
 def remember_sheets(project: Project) -> None:
     """Record every sheet as it is now, so that later edits and deletions are known for a person's."""
     for coarse_class in project.schema_names:
-        if project.sheet_path(coarse_class).exists():
-            with editing(project, coarse_class):
-                pass
+        path, history = project.sheet_path(coarse_class), history_path(project, coarse_class)
+        if path.exists():
+            # A faulty sheet is for `sheets check` to report.
+            with locked(project.history), suppress(NedError):
+                settle(path, history)
+                sheet = Sheet.read(path, project.schema(coarse_class), table_bytes(path))
+                known = History.read(project, coarse_class)
+                if not layout_errors(sheet, known.rows):
+                    known.catch_up(sheet)
+                    write_text(history, known.to_text())
