@@ -52,6 +52,13 @@ class Cell:
             return self.is_exactly(answer)
         return self._eras(self.text) == self._eras(answer)
 
+    def covers(self, answer: str) -> bool:
+        """An old revision cannot list a later port or office, so its silence contradicts nothing."""
+        if not self.attribute.multiple:
+            return self.agrees_with(answer)
+        ours, theirs = (set(read_cell(self.attribute, text) or ()) for text in (self.text, answer))
+        return theirs <= ours if theirs else not ours
+
     def _eras(self, text: str) -> list[str]:
         return [self.attribute.era(int(year)) for year in read_cell(self.attribute, text) or ()]
 
@@ -133,9 +140,10 @@ def infobox_answers(cells: Sequence[Cell], dataset: Dataset) -> Iterator[Answer]
 
 def score_row(label: str, answers: Sequence[Answer]) -> str:
     sure = [(cell, answer) for cell, answer in answers if answer != UNSURE]
+    covered = sum(cell.covers(answer) for cell, answer in sure)
     agreed = sum(cell.agrees_with(answer) for cell, answer in sure)
     exact = sum(cell.is_exactly(answer) for cell, answer in sure)
-    shares = [f"{count:,} ({count / len(sure):.1%})" if sure else "-" for count in (agreed, exact)]
+    shares = [f"{count:,} ({count / len(sure):.1%})" if sure else "-" for count in (covered, agreed, exact)]
     return f"| {label} | {len(sure):,} | {' | '.join(shares)} | {len(answers) - len(sure):,} |"
 
 
@@ -143,9 +151,8 @@ def report(answers: Sequence[Answer]) -> None:
     columns = defaultdict(list)
     for cell, answer in answers:
         columns[cell.label].append((cell, answer))
-    print(
-        "| Attribute | Compared | Agree (years by era) | Agree exactly | Answered ? |\n|---|--:|--:|--:|--:|"
-    )
+    print("| Attribute | Compared | Sheet has every value given | Same values | Same text | Answered ? |")
+    print("|---|--:|--:|--:|--:|--:|")
     for label, group in (*sorted(columns.items()), ("All", answers)):
         print(score_row(label, group))
     print("\nDisagreements (sheet / answer):\n")
