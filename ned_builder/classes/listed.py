@@ -11,7 +11,7 @@ Values = Callable[[], Iterable[tuple[tuple[str, ...], str]]]
 """Gives the headings and the wikitext of what the source says beside the name."""
 
 _QUALIFIER = re.compile(r" \([^()]*+\)$")
-_SURNAME_FIRST = re.compile(r"([^,]++), ?([^,]++)(?:, ([JS]r\.?|[IV]++))?")
+_SURNAME_FIRST = re.compile(r"([^,]++), ?(?! ?(?:[JS]r\.?|[IV]++)$)([^,]++)(?:, ([JS]r\.?|[IV]++))?")
 _NUMBER = re.compile(r"(?:[\W\d]|(?<=\d)(?:st|nd|rd|th))*+")
 
 

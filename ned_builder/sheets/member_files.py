@@ -13,6 +13,7 @@ from ned_builder.sheets.spreadsheet_text import damage, tidy
 from ned_builder.text_files import decode
 from ned_builder.text_tables import Record, TextTable, header_key, parse_table, table_bytes
 from ned_builder.wiki.marks import literal
+from ned_builder.wiki.table_columns import singular
 
 TICK_COLUMN = "tick"
 NAME_HEADINGS = (ENTITY_COLUMN, "name", "member", "title")
@@ -23,10 +24,7 @@ def file_members(path: Path, columns: Sequence[str], coarse_class: str) -> list[
     content = table_bytes(path)
     # A table of one column is often headed by what it lists: "City", in cities.csv.
     plurals = (header_key(coarse_class), header_key(path.stem))
-    singulars = (
-        plural.removesuffix("ies") + "y" if plural.endswith("ies") else plural[:-1] for plural in plurals
-    )
-    headings = columns or (*NAME_HEADINGS, *plurals, *singulars)
+    headings = columns or (*NAME_HEADINGS, *filter(None, (*plurals, *map(singular, plurals))))
     if not columns and path.suffix.lower() not in (".csv", ".tsv", ".xlsx"):
         return _from_lines(path, decode(content), headings)
     table = parse_table(path, content, headings)
@@ -60,7 +58,16 @@ def _from_lines(path: Path, text: str, headings: Sequence[str]) -> list[Listed]:
 
 def _from_table(table: TextTable, position: int) -> Iterator[Listed]:
     others = {heading: table.column(heading) for heading in ("page", "aliases", "exclude", TICK_COLUMN)}
-    for number, record in table.rows():
+    rows = list(table.rows())
+    for number, record in rows[-1:]:
+        figures = "".join(record[:position] + record[position + 1 :])
+        is_total = header_key(record[position]) in ("total", "totals", "grandtotal", "sum")
+        if is_total and header_key(figures).isdecimal():
+            raise NedError(
+                f"{table.path}, row {number}: this looks like a row of totals. "
+                "Delete it, or move it up if it is a member."
+            )
+    for number, record in rows:
         cells = {heading: "" if at is None else record[at] for heading, at in others.items()}
         # As in `exclude`, anything but a blank or a "no" is a tick.
         is_ticked = others[TICK_COLUMN] is None or is_excluded(cells[TICK_COLUMN])
@@ -73,6 +80,8 @@ def _from_table(table: TextTable, position: int) -> Iterator[Listed]:
 
 
 def _member(path: Path, number: int, cell: str) -> Listed:
+    if cell.startswith("```"):
+        raise NedError(f"{path}, row {number}: this is a Markdown fence, not a name. Delete the row.")
     if fault := damage(cell):
         raise NedError(f"{path}, row {number}: {fault}")
     title = tidy(cell)

@@ -58,7 +58,7 @@ def name_columns(tables: Sequence[Table], title: str) -> dict[Table, int]:
     """The column that a list of this title is about, in the tables that are like its main one."""
     subject = _END_OF_SUBJECT.split(title.partition(" of ")[2] or title)[0]
     plurals = re.findall(r"\w{2,}(?:s|men)\b", subject)
-    nouns = {_singular(word.lower()) for word in list(filter(str.islower, plurals)) or plurals}
+    nouns = {singular(word.lower()) for word in list(filter(str.islower, plurals)) or plurals}
     best: dict[Table, int] = {}
     weights: dict[str, float] = defaultdict(float)
     for table in tables:
@@ -80,7 +80,7 @@ def name_columns(tables: Sequence[Table], title: str) -> dict[Table, int]:
     for table, at in best.items():
         if (
             _key(table, at) == key
-            or _singular(_key(table, at)) in nouns
+            or singular(_key(table, at)) in nouns
             or _is_like(table, at, main, best[main])
         ):
             chosen[table] = at
@@ -98,24 +98,33 @@ def column_names(table: Table, column: int, rows: int | None = None) -> list[lis
 
 
 def _key(table: Table, column: int) -> str:
-    return header_key(_REMARK.sub("", "".join(table.headings[column][-1:])))
+    return header_key(_own_heading(table.headings[column]))
+
+
+def _own_heading(headings: Sequence[str]) -> str:
+    """The lowest one, but "English" under "Title" is the title."""
+    return _REMARK.sub("", next((heading for heading in reversed(headings) if heading != "English"), ""))
 
 
 def _is_like(table: Table, column: int, main: Table, main_column: int) -> bool:
     """Tables of one list may call their names "Island" and "Name", or differ in that heading alone."""
-    if _key(table, column) in ("name", "title") and column == 0:
+    key = _key(table, column)
+    if key == "title" or (key == "name" and column == 0):
         return True
-    alike = sum(ours == theirs != () for ours, theirs in zip(table.headings, main.headings, strict=False))
+    # Among titles of several kinds, the section "Video games" has a column "Game".
+    if _key(main, main_column) == "title" and header_key("".join(table.sections)).endswith(f"{key}s"):
+        return bool(key)
+    alike = len(set(table.headings) & set(main.headings) - {()})
     return column == main_column and alike * 3 > len(main.headings) * 2
 
 
-def _singular(word: str) -> str:
+def singular(word: str) -> str:
     return re.sub(r"men$", "man", re.sub(r"ies$", "y", word)).removesuffix("s")
 
 
 def _heading_bonus(headings: Sequence[str], nouns: set[str]) -> float:
-    heading = _REMARK.sub("", headings[-1]) if headings else ""
-    words = [_singular(word) for word in re.findall(r"\w+", heading.lower())]
+    heading = _own_heading(headings)
+    words = [singular(word) for word in re.findall(r"\w+", heading.lower())]
     if nouns.intersection(words if "name" in words else words[-1:] if len(words) < 3 else ()):
         return 1.5
     return 0.8 if _NAME_HEADING.match(heading) else -0.8 if _SIDE_HEADING.match(heading) else 0

@@ -53,6 +53,7 @@ def names(wikitext, title=TITLE, **keys):
         ("1900–1910: [[Alder]]", ["Alder"]),
         ("[[Alder]] and [[Birch]], twins", ["Alder", "Birch"]),
         ("[[Elm]] Valley Water", ["Elm Valley Water"]),
+        ("[[Bo Sample Jr.|Robert Sample, Jr.]]", ["Robert Sample, Jr."]),
         ("Sir [[Bo Sample]]", ["Bo Sample"]),
         ("[[Bo Sample|Sample, Bo]], surveyor", ["Bo Sample"]),
         ('"On the depth of lakes." 1790', ["On the depth of lakes"]),
@@ -145,6 +146,14 @@ def test_a_table_of_unlinked_names_follows_the_main_one():
     header = "! Song !! Artist"
     wikitext = table(header, "| [[Ah]] || [[Bo]]", "| [[Eh]] || [[Bo]]") + table(header, "| Oh || [[Cy]]")
     assert names(wikitext, "List of music in Lakeland") == ["Ah", "Eh", "Oh"]
+
+
+def test_works_of_several_kinds_are_one_list():
+    games = table("! Game !! Year", "| Row || 1999")
+    books = table("! rowspan=2 | No. !! colspan=2 | Title", "! Swedish !! English", "| 1 || Sjön || The Lake")
+    films = table("! Title !! Year", "| [[Ice]] || 2001", "| [[Thaw]] || 2003")
+    wikitext = f"== Video games ==\n{games}== Books ==\n{books}== Films ==\n{films}"
+    assert names(wikitext, "List of Lakeland media") == ["Row", "The Lake", "Ice", "Thaw"]
 
 
 def test_a_chronicle_names_only_what_it_links():
