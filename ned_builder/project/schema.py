@@ -30,7 +30,7 @@ OneOrMore = Annotated[
 class MemberSource(Table):
     """One place that lists members."""
 
-    list_page: str | None = Field(None, alias="list")
+    list_page: str | None = Field(default=None, alias="list")
     category: str | None = None
     infobox: str | None = None
     file: str | None = None
@@ -38,9 +38,9 @@ class MemberSource(Table):
     column: OneOrMore = ()
     section: OneOrMore = ()
     skip_section: OneOrMore = ()
-    level: int | None = Field(None, ge=1, le=9)
+    level: int | None = Field(default=None, ge=1, le=9)
     headings: bool = False
-    depth: int = Field(0, ge=0, le=10)
+    depth: int = Field(default=0, ge=0, le=10)
 
     @model_validator(mode="after")
     def _one_origin(self) -> Self:
@@ -80,7 +80,7 @@ class Attribute(Table):
     bins: tuple[int, ...] = ()
     infobox: OneOrMore = ()
     columns: OneOrMore = ()
-    wikidata: str | None = Field(None, pattern=r"^P\d+$")
+    wikidata: str | None = Field(default=None, pattern=r"^P\d+$")
     map: dict[str, str] = Field(default_factory=dict)
     take: Literal["first", "last"] | None = None
 

@@ -18,7 +18,14 @@ from ned_builder.sheets.cells import join_cell, split_cell
 from ned_builder.sheets.editing import Outcome, SheetEditor, editing
 from ned_builder.sheets.member_sources import Listing, a_few, absence_note, chosen_classes, read_listings
 from ned_builder.sheets.members import read_sheet
-from ned_builder.sheets.prefill_sources import Blanks, Claim, infobox_claims, list_claims, wikidata_claims
+from ned_builder.sheets.prefill_sources import (
+    Blanks,
+    Claim,
+    infobox_claims,
+    list_claims,
+    unmatched_columns,
+    wikidata_claims,
+)
 from ned_builder.sheets.roster import Likeness, Roster, own_rows
 
 if TYPE_CHECKING:
@@ -98,6 +105,7 @@ class _Prefill:
             f"{coarse_class}: {one}" for one in listings if one.fault and not one.is_absent
         ]
         self.absent += [listing for listing in listings if listing.is_absent]
+        self.summary.notes += [f"{coarse_class}.{line}" for line in unmatched_columns(schema, listings)]
         roster = Roster(own_rows(coarse_class, editor) if listings else [], self.pages)
         listed_pages = {member.page for listing in listings for member in listing.members}
         for listing in listings:

@@ -8,7 +8,8 @@ from ned_builder.classes.listed import Listed
 from ned_builder.classes.pages import Pages
 from ned_builder.classes.value_parts import Part
 from ned_builder.classes.values import Reading, ValueReader
-from ned_builder.project.schema import NO, NOT_APPLICABLE
+from ned_builder.errors import did_you_mean
+from ned_builder.project.schema import NO, NOT_APPLICABLE, Schema
 from ned_builder.sheets.member_sources import Listing
 from ned_builder.text_tables import header_key
 from ned_builder.wiki.cells import read_items
@@ -50,6 +51,18 @@ def list_claims(blanks: Blanks, listing: Listing, members: Mapping[str, list[Lis
                 items = [item for wikitext in texts for item in read_items(wikitext)]
                 evidence = _evidence(listing.source.name, column, [item.text for item in items])
                 yield Claim(row, attribute, reader.read_items(items), listing.source.kind, evidence)
+
+
+def unmatched_columns(schema: Schema, listings: Sequence[Listing]) -> Iterator[str]:
+    """A line for each attribute none of whose `columns` is in the sources that were read."""
+    stacks = {
+        headings for listing in listings for member in listing.members for headings, _ in member.values()
+    }
+    keys = {key for headings in stacks for key in heading_keys(headings)}
+    for name, attribute in schema.attributes.items():
+        if keys and attribute.columns and keys.isdisjoint(map(header_key, attribute.columns)):
+            nearest = did_you_mean(attribute.columns[0], sorted({text for stack in stacks for text in stack}))
+            yield f"{name}: no list or file has a column {attribute.columns[0]!r}.{nearest}"
 
 
 def infobox_claims(blanks: Blanks, titles: Mapping[str, str], pages: Pages) -> Iterator[Claim]:

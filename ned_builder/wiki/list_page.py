@@ -74,7 +74,8 @@ def _unwrapped(wikitext: str, depth: int) -> str:
     """Put the lists that templates such as {{columns-list}} hold in the place of those templates."""
     if not depth or not _WRAPPER.search(wikitext):
         return wikitext
-    parts, position = [], 0
+    parts: list[str] = []
+    position = 0
     for start, end in outer_spans(wikitext):
         if _WRAPPER.match(wikitext, start):
             fields = template_fields(wikitext[start:end])[1].values()

@@ -119,7 +119,8 @@ def _from_columns(columns: list[tuple[Table, int]]) -> tuple[list[Entry], str]:
 def _from_headings(page: ListPage, source: MemberSource) -> list[Entry]:
     """A heading with more below it than prose stands over a group."""
     groups = {heading.sections[:-1] for heading in page.headings}
-    groups.update(part.sections for part in (*page.tables, *(b for b in page.bullets if ":" not in b.marks)))
+    groups.update(table.sections for table in page.tables)
+    groups.update(bullet.sections for bullet in page.bullets if ":" not in bullet.marks)
     return [
         Entry(name, heading.sections[:-1])
         for heading in page.headings

@@ -15,6 +15,7 @@ MAX_CELLS = 2_000_000
 _SPAN = re.compile(r"\b(row|col)span\s*=\s*[\"']?\s*(\d{1,5})", re.IGNORECASE)
 # A template such as {{yes}} brings the bar that ends a cell's attributes.
 _ATTRIBUTES_BEFORE_TEMPLATE = re.compile(r"""\s*+(?:[\w-]++\s*+=\s*+(?:"[^"]*+"|[^\s{]++)\s*+)++(?=\{\{)""")
+_FOOTNOTE = re.compile(r"\^?\[(?:[a-zA-Z]|(?:note )?\d{1,3})\]|\^\w{1,3}$")
 _BOLD = re.compile(r"\s*+(?:<[^<>]*+>\s*+)*+'''")
 
 
@@ -72,7 +73,7 @@ class Table:
         """For each column, its headings from the top down."""
         header = [row for row in self._grid[: self._header_height] if not _is_banner(row)]
         width = max(map(len, self._grid), default=0)
-        texts = {cell: plain_text(cell.wikitext) for row in header for cell in row}
+        texts = {cell: _FOOTNOTE.sub("", plain_text(cell.wikitext)).strip() for row in header for cell in row}
         stacks = ([texts[row[at]] for row in header if at < len(row)] for at in range(width))
         return [tuple(dict.fromkeys(filter(None, stack))) for stack in stacks]
 

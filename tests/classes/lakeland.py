@@ -12,7 +12,7 @@ PAGES = {
     "List of lakes": """
 == North ==
 {| class="wikitable"
-! Lake !! Country !! Salt
+! Lake !! Country !! Salt<sup>[[#Notes|a]]</sup>
 |-
 | [[Alder]] || rowspan=2 | {{flag|Norway}} || {{no}}
 |-

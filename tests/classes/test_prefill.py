@@ -74,6 +74,13 @@ def test_cells_come_from_columns_and_infoboxes(project, ned_build, either_wiki):
     assert "lakes.origin: filled 2 of 4 blank cells (50%), 2 from infobox; not understood: 'crater'" in output
 
 
+def test_a_misspelt_column_is_named(project, ned_build, sheet):
+    schema = project.schema_path("lakes")
+    schema.write_text(schema.read_text().replace('"Country"', '"Contry"'))
+    output = ned_build("sheets", "prefill")
+    assert "lakes.country: no list or file has a column 'Contry'. Did you mean 'Country'?" in output
+
+
 def test_origin_and_evidence_are_kept(project, ned_build, sheet):
     ned_build("sheets", "prefill")
     cells = History.read(project, "lakes").rows["Mercury"].cells

@@ -106,7 +106,7 @@ def test_sections_and_levels_choose_bullets(keys, expected):
 def test_spans_keep_cells_under_their_headings():
     wikitext = table(
         "! rowspan=2 | County !! rowspan=2 | Lake !! colspan=2 | Size",
-        "! Area !! Depth",
+        "! Area<sup>[[#Notes|[1]]]</sup> !! Depth",
         '| rowspan="2" | [[Umby]] || [[Alder]] || 1 || rowspan=2 | 9',
         "| [[Birch]] || 2",
         "| colspan=4 | ''Drained since''",
