@@ -10,10 +10,9 @@ from pathlib import Path
 import pyarrow.parquet as pq
 
 from ned_builder.corpus.ingest import ingest_sources
-from ned_builder.corpus.sentences import sentence_starts
+from ned_builder.corpus.sentences import starts_within_lines
 from ned_builder.project.starter import init_project
 from ned_builder.runner.workers import Workers
-from ned_builder.wiki.linked_text import LinkedText
 
 MARKUP = {
     "braces or double brackets": r"\{\{|\}\}|\[\[|\]\]|\{\||\|\}",
@@ -63,7 +62,7 @@ def sentence_f1(paragraphs: list[list[str]]) -> float:
     for sentences in paragraphs:
         text = " ".join(sentences)
         gold = [0, *accumulate(len(sentence) + 1 for sentence in sentences)]
-        found = [*sentence_starts(LinkedText(text)), len(text) + 1]
+        found = [0, *sorted(starts_within_lines(text)), len(text) + 1]
         right += len(set(pairwise(gold)) & set(pairwise(found)))
         total += len(gold) + len(found) - 2
     return 200 * right / total

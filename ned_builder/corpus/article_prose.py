@@ -28,7 +28,7 @@ def article(title: str, text: str, *, from_wikiextractor: bool) -> Document:
     if "_" in text:
         for placeholder, mark in _PLACEHOLDERS.items():
             text = placeholder.sub(mark, text)
-    prose = LinkedText.cut(plain_spaces(tidy_brackets(text)), _ANCHOR)
+    prose = LinkedText.join(_ANCHOR.split(plain_spaces(tidy_brackets(text))))
     return Document(title, replace(prose, targets=ENGLISH.titles(prose.targets)))
 
 

@@ -52,7 +52,8 @@ def book_prose(file: str, text: str, summary: Summary, title: str = "") -> Docum
         summary.notes.append(
             f"{file} names Project Gutenberg but has no {missing} marker, so boilerplate may remain."
         )
-    kept, after_chapter = [], False
+    kept: list[str] = []
+    after_chapter = False
     for paragraph in _paragraphs(_EMPHASIS.sub("", _INSERT.sub("", body))):
         is_chapter = _is_chapter(paragraph)
         if is_chapter or _is_heading(paragraph, after_chapter) or (not kept and _CREDIT.match(paragraph[0])):

@@ -1,65 +1,72 @@
 """A shard's documents as rows of sentences, each with its links and whether it lost words."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import chain, compress, pairwise
+from itertools import chain, compress
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from ned_builder.corpus.batch import Document
-from ned_builder.corpus.sentences import line_starts, sentence_starts
+from ned_builder.corpus.columns import column, flags, slices
+from ned_builder.corpus.sentences import starts_within_lines
 from ned_builder.project.tables import LINK, SENTENCES
-from ned_builder.wiki.linked_text import LinkedText
-
-_WORD = re.compile(r"[^\W_]")
+from ned_builder.wiki.linked_text import character_codes
 
 
 def sentence_table(documents: Sequence[Document], first_id: int) -> tuple[pa.Table, Counter[str]]:
     """Also returns how many sentences each cause damaged."""
-    proses = [document.prose for document in documents]
-    cuts = [(line_starts if document.is_split else sentence_starts)(document.prose) for document in documents]
-    texts = [
-        prose.text[start : following - 1]
-        for prose, starts in zip(proses, cuts, strict=True)
-        for start, following in pairwise([*starts, len(prose.text) + 1])
-    ]
-    has_words = np.fromiter(map(bool, map(_WORD.search, texts)), bool, len(texts))
-    texts = list(compress(texts, has_words.tolist()))
-
-    layout = _Layout(proses, cuts, has_words)
+    layout = _Layout(documents)
     damaged, causes = layout.damage()
-    columns = {
-        "sentence_id": first_id + np.arange(len(texts)),
-        "doc_id": first_id + np.repeat(np.arange(len(cuts)), list(map(len, cuts)))[has_words],
-        "text": texts,
-        "links": layout.links(),
-        "damaged": damaged,
-    }
-    return pa.table(columns, SENTENCES), causes
+    columns = [
+        column(first_id + np.arange(len(layout.starts)), pa.int64()),
+        column(first_id + np.searchsorted(layout.bases, layout.starts, side="right") - 1, pa.int64()),
+        layout.texts,
+        layout.links(),
+        column(damaged, pa.bool_()),
+    ]
+    return pa.Table.from_arrays(columns, schema=SENTENCES), causes
 
 
 class _Layout:
     """Sentences, links and holes by offset in the shard, as if its documents were lines of one text."""
 
-    def __init__(self, proses: Sequence[LinkedText], cuts: Sequence[list[int]], kept: np.ndarray) -> None:
-        self.proses = proses
-        self.bases = np.cumsum([0, *(len(prose.text) + 1 for prose in proses)])
-        starts = self._in_shard(cuts)
-        self.starts, self.ends = starts[kept], (np.append(starts, self.bases[-1])[1:] - 1)[kept]
+    def __init__(self, documents: Sequence[Document]) -> None:
+        self.proses = [document.prose for document in documents]
+        self.bases = np.cumsum([0, *(len(prose.text) + 1 for prose in self.proses)])
+        self.link_starts = self._in_shard(prose.starts for prose in self.proses)
+        self.link_ends = self._in_shard(prose.ends for prose in self.proses)
+        inner = self._in_shard(
+            () if one.is_split else starts_within_lines(one.prose.text) for one in documents
+        )
+        opened, closed = (
+            np.searchsorted(np.sort(edges), inner) for edges in (self.link_starts, self.link_ends)
+        )
+        text = "\n".join(prose.text for prose in self.proses)
+        starts = np.sort(np.concatenate([_line_starts(text), inner[opened == closed]]))
+        ends = np.append(starts[1:] - 1, len(text))
+        texts = slices(text, starts, ends)
+        has_words = pc.match_substring_regex(texts, r"[\pL\pN]")
+        self.texts, self.starts, self.ends = (
+            texts.filter(has_words),
+            starts[flags(has_words)],
+            ends[flags(has_words)],
+        )
 
     def links(self) -> pa.Array:
-        firsts = self._in_shard(prose.starts for prose in self.proses)
-        lasts = self._in_shard(prose.ends for prose in self.proses)
+        firsts, lasts = self.link_starts, self.link_ends
         targets = list(chain.from_iterable(prose.targets for prose in self.proses))
+        lengths = np.fromiter(map(len, targets), np.int64, len(targets))
         owners, inside = self._owners(firsts, lasts)
-        kept = inside & (firsts < lasts) & np.fromiter(map(bool, targets), bool, len(targets))
-        owners = owners[kept]
-        spans = [(edges[kept] - self.starts[owners]).astype(np.int32) for edges in (firsts, lasts)]
-        named = pa.array(list(compress(targets, kept.tolist())), pa.string())
-        links = pa.StructArray.from_arrays([*spans, named], fields=list(LINK))
-        return pa.ListArray.from_arrays(np.searchsorted(owners, np.arange(len(self.starts) + 1)), links)
+        kept = inside & (firsts < lasts) & (lengths > 0)
+        owners, target_ends = owners[kept], np.cumsum(lengths)[kept]
+        spans = [column(edges[kept] - self.starts[owners], pa.int32()) for edges in (firsts, lasts)]
+        named = slices("".join(targets), target_ends - lengths[kept], target_ends)
+        offsets = column(np.searchsorted(owners, np.arange(len(self.starts) + 1)), pa.int32())
+        return pa.ListArray.from_arrays(
+            offsets, pa.StructArray.from_arrays([*spans, named], fields=list(LINK))
+        )
 
     def damage(self) -> tuple[np.ndarray, Counter[str]]:
         places = self._in_shard([place for place, _ in prose.holes] for prose in self.proses)
@@ -79,3 +86,7 @@ class _Layout:
         """For each span, the sentence that it starts in or after, and whether it lies inside it."""
         owners = np.searchsorted(self.starts, firsts, side="right") - 1
         return owners, lasts <= np.append(self.ends, -1)[owners]
+
+
+def _line_starts(text: str) -> np.ndarray:
+    return np.append(0, np.flatnonzero(character_codes(text) == ord("\n")) + 1)

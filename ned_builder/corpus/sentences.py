@@ -1,7 +1,7 @@
 """Where sentences start, in encyclopedias and in novels."""
 
 import re
-from bisect import bisect
+from itertools import groupby
 
 from ned_builder.corpus.word_lists import (
     BEFORE_NUMBERS,
@@ -10,19 +10,17 @@ from ned_builder.corpus.word_lists import (
     SPEECH_VERBS,
     STARTERS,
 )
-from ned_builder.wiki.linked_text import LinkedText
 
 _OPENERS, _QUOTES = "\"'“‘«„([¿¡", "\"'”’»"
-_LONG_WORD = r"(?<=[a-z\d)]{4}\.)" + "".join(
-    rf"(?<!\b{word}\.)"
-    for word in sorted(LEADING_ABBREVIATIONS | OTHER_ABBREVIATIONS)
-    if re.search("[a-z]{4}$", word)
+_ABBREVIATIONS = sorted(word for word in LEADING_ABBREVIATIONS | OTHER_ABBREVIATIONS if word[-2:].isalpha())
+# A look-behind has one length.
+_PLAIN_WORD = r"(?:(?<=[^.][^.][a-z]{2}\.)|(?<=\d{3}\.)|(?<=\)\.))" + "".join(
+    rf"(?<!\b(?:{'|'.join(words)})\.)" for _, words in groupby(sorted(_ABBREVIATIONS, key=len), len)
 )
 _CLOSED = rf"[{_QUOTES})\]]{{0,4}}+ (?![a-z,;:.])"
 # A pattern for each mark, since one that starts with a single character is searched ten times as fast.
-# Group 1 is a full stop after a word that is too long to be an abbreviation, before a capital.
-_ENDINGS = [(mark, re.compile(rf"[{mark}](?:((?= [A-Z]){_LONG_WORD} )|{_CLOSED})")) for mark in ".!?…"]
-_LINE_END = re.compile("\n")
+# Group 1 is a full stop after a word that is plainly no abbreviation, before a capital.
+_ENDINGS = [(mark, re.compile(rf"[{mark}](?:((?= [A-Z]){_PLAIN_WORD} )|{_CLOSED})")) for mark in ".!?…"]
 _NEXT_WORD = re.compile(rf"[{re.escape(_OPENERS)}]{{0,4}}+[$£€]?(\w{{1,30}}+)(\.?)")
 _WORD_BREAK = re.compile(r"[\n–—/(\[\"“‘]|--|^'")
 _INITIALS = re.compile(r"(?:[^\W\d]{1,2}\.-?)++[^\W\d]|[^\W\da-z]|[A-Z]\.[A-Z][a-z]{1,3}")
@@ -30,23 +28,15 @@ _SPEECH_TAG = re.compile(r"(?:[A-Z][\w'’.-]{0,30}+ ){1,4}(?:[a-z]{2,20}ly )?(\
 _LOOK_BACK = 12
 
 
-def line_starts(prose: LinkedText) -> list[int]:
-    return [0, *(line_end.end() for line_end in _LINE_END.finditer(prose.text))]
-
-
-def sentence_starts(prose: LinkedText) -> list[int]:
-    """The offset of each sentence. One space or line break precedes it, and it never starts inside a link."""
-    text, link_starts, link_ends = prose.text, prose.starts, prose.ends
-    inner = [
+def starts_within_lines(text: str) -> list[int]:
+    """The offset of each sentence that follows another after one space, in no order."""
+    return [
         ending.end()
         for mark, pattern in _ENDINGS
         if mark in text
         for ending in pattern.finditer(text)
         if ending.lastindex or _ends_sentence(text, *ending.span())
     ]
-    if link_starts:
-        inner = [start for start in inner if bisect(link_starts, start - 1) == bisect(link_ends, start - 1)]
-    return sorted(line_starts(prose) + inner)
 
 
 def _ends_sentence(text: str, stop: int, after: int) -> bool:
@@ -62,7 +52,8 @@ def _ends_sentence(text: str, stop: int, after: int) -> bool:
             # "Stop!" Dorothy cried.
             tag = _SPEECH_TAG.match(text, after)
             return not (tag and tag[1] in SPEECH_VERBS)
-        return next_word in STARTERS or (
+        # "Well... I think so" is one sentence.
+        return (next_word in STARTERS and next_word != "I") or (
             text[after] != "(" and text[after - 2] not in ")]" and text[stop] in "!?"
         )
     before = text[max(stop - _LOOK_BACK, 0) : stop]

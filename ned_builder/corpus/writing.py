@@ -1,14 +1,15 @@
 """One shard, from pieces of input to Parquet. This is the function that workers run."""
 
-from collections.abc import Sequence
+import gc
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-import pyarrow as pa
 import pyarrow.parquet as pq
 
+from ned_builder.corpus import columns
 from ned_builder.corpus.batch import Batch, Piece
 from ned_builder.corpus.sentence_table import sentence_table
 from ned_builder.files import atomic
@@ -31,22 +32,34 @@ class ShardTask:
         return f"{self.number:06d}"
 
 
+@contextmanager
+def _without_cycle_collection() -> Iterator[None]:
+    """A shard holds millions of objects and no cycles, and the collector would walk them again and again."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_cycle_collection()
 def write_shard(task: ShardTask) -> dict[str, Any]:
     batch = Batch()
     for piece in task.pieces:
         piece.read(batch)
     first_id = task.number * IDS_A_SHARD
     sentences, causes = sentence_table(batch.documents, first_id)
-    documents = {
-        "doc_id": first_id + np.arange(len(batch.documents)),
-        "title": [document.title for document in batch.documents],
-        "source": np.full(len(batch.documents), task.source),
-    }
+    documents = [
+        {"doc_id": doc_id, "title": document.title, "source": task.source}
+        for doc_id, document in enumerate(batch.documents, first_id)
+    ]
     tables = {
-        "documents": pa.table(documents, DOCUMENTS),
+        "documents": columns.table(DOCUMENTS, documents),
         "sentences": sentences,
-        "redirects": pa.Table.from_pylist(batch.redirects, REDIRECTS),
-        "pages": pa.Table.from_pylist(batch.pages, PAGES),
+        "redirects": columns.table(REDIRECTS, batch.redirects),
+        "pages": columns.table(PAGES, batch.pages),
     }
     for name, table in tables.items():
         # The first shard writes even empty tables, so that every folder can be read.
@@ -63,7 +76,7 @@ def write_shard(task: ShardTask) -> dict[str, Any]:
     return {
         "summary": batch.summary.to_json(),
         "source": task.source,
-        "damaged": int(sentences["damaged"].to_numpy().sum()),
+        "damaged": sentences["damaged"].combine_chunks().true_count,
         "causes": dict(causes.most_common(100)),
         "newest_revision": batch.newest_revision,
     }

@@ -46,7 +46,10 @@ def paragraphs(wikitext: str) -> str:
     parts: list[str] = []
     in_paragraph = in_sources = False
     for written in _RULE_OR_BOLD_HEADING.sub(f"\n\n\n{GAP}", wikitext).split("\n"):
-        if not written or not (line := written.strip(_EDGES)):
+        if not written:
+            in_paragraph = False
+            continue
+        if not (line := written.strip(_EDGES)):
             in_paragraph = in_paragraph and GAP in written
             continue
         first = line[0]
@@ -67,9 +70,9 @@ def paragraphs(wikitext: str) -> str:
             line = strip_emphasis(line)
         if HOLE_START in line and _is_box(line, parts[-1] if in_paragraph else ""):
             continue
-        parts += (" " if in_paragraph else "\n", line.replace(GAP, "") if GAP in line else line)
+        parts += (" " if in_paragraph else "\n", line)
         in_paragraph = not stands_alone
-    return "".join(parts)
+    return "".join(parts).replace(GAP, "")
 
 
 def _is_code_or_hatnote(indented: str) -> bool:
@@ -82,7 +85,7 @@ def _is_code_or_hatnote(indented: str) -> bool:
 def _is_box(line: str, line_before: str) -> bool:
     """Templates alone on a line are boxes and banners, unless a sentence is under way."""
     is_alone = not HOLE.sub("", line).strip(f"{_EDGES}.,")
-    return is_alone and (not line_before or line_before.rstrip(" ]").endswith(_SENTENCE_ENDS))
+    return is_alone and (not line_before or line_before.rstrip(f" ]{GAP}").endswith(_SENTENCE_ENDS))
 
 
 def lines(wikitext: str) -> str:

@@ -3,6 +3,7 @@
 import html
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
 from lxml import etree
 
@@ -51,12 +52,11 @@ def read_site(head: bytes) -> Site:
 
 def split_pages(xml: bytes) -> list[bytes]:
     """Each page of a stretch of a dump, apart, so that a broken one spoils no other."""
-    pages, position = [], 0
-    while start := PAGE_START.search(xml, position):
-        closed = xml.find(PAGE_END, start.end())
-        position = len(xml) if closed < 0 else closed + len(PAGE_END)
-        pages.append(xml[start.start() : position])
-    return pages
+    edges = [*(start.start() for start in PAGE_START.finditer(xml)), len(xml)]
+    return [
+        xml[start : closed + len(PAGE_END) if (closed := xml.rfind(PAGE_END, start, end)) >= 0 else end]
+        for start, end in pairwise(edges)
+    ]
 
 
 def page_title(xml: bytes) -> str:

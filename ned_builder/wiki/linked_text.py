@@ -4,15 +4,17 @@ import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from ned_builder.wiki.marks import HOLE, HOLE_START
+import numpy as np
+
+from ned_builder.wiki.marks import HOLE, HOLE_START, HOLES
 
 _ODD_CHARACTERS = dict.fromkeys("\t\r\x85\xa0\u2002\u2003\u2005\u2007\u2009\u200a\u2028\u202f", " ")
 _ODD_CHARACTERS |= dict.fromkeys("\xad\u200b\u200e\u200f\u2060\ufeff", "")
-# Each starts at the mark, which is much quicker to find than a space before it. ". . ." stays.
-_LOOSE_MARKS = {mark: re.compile(rf"[{mark}](?<=[^.\n] .)(?![^ \n])(?! \.)") for mark in ",.;"}
+# A space before another, or before a mark that ends a phrase. ". . ." stays.
+_SPARE_SPACE = re.compile(r" (?: |(?<=[^.] )[,.;](?![^ \n])(?! +\.))")
 _UNTIDY_BRACKETS = re.compile(
     rf"\((?:[ ,;{HOLE_START}][^()\n]*+|[^()\n]*+(?<=[ ,;])|(?<![^ \n]\()|"
     r"[^();\n]*+;(?:(?<=,.)|(?<=, .)| *+[,;])[^()\n]*+)\)"
@@ -43,16 +45,12 @@ class LinkedText:
         return [link for link in links if link.target and link.start < link.end]
 
     @classmethod
-    def cut(cls, marked: str, link: re.Pattern[str]) -> "LinkedText":
-        """Take the links and holes out of a text.
+    def join(cls, parts: list[str]) -> "LinkedText":
+        """Take the links and holes out of a text that a pattern has split.
 
-        The groups of `link` are the target, the label if there is one, and letters that join the label.
+        Between each two stretches of text are a link's target, its label, and letters that join the label.
         """
-        parts = link.split(marked)
         targets = parts[1::4]
-        parts[2::4] = [
-            target if label is None else label for target, label in zip(targets, parts[2::4], strict=True)
-        ]
         del parts[1::4]
         offsets = list(accumulate(map(len, parts)))
         linked = cls("".join(parts), offsets[:-1:3], offsets[2::3], targets)
@@ -61,7 +59,7 @@ class LinkedText:
     def _without_holes(self) -> "LinkedText":
         kept, holes, places, removed = [], [], [], [0]
         position = 0
-        for match in HOLE.finditer(self.text):
+        for match in HOLES.finditer(self.text):
             start, end = match.span()
             before, after = self.text[start - 1 : start], self.text[end : end + 1]
             if after == " " and before in ("", " ", "\n", "("):
@@ -69,14 +67,16 @@ class LinkedText:
             elif before == " " and after in "\n.,;:)" and start > position:
                 start -= 1
             kept.append(self.text[position:start])
-            holes.append((start - removed[-1], match[1].replace("_", " ").strip()))
+            holes += [(start - removed[-1], cause.replace("_", " ")) for cause in HOLE.findall(match[0])]
             places.append(start)
             removed.append(removed[-1] + end - start)
             position = end
 
         def moved(offset: int) -> int:
             passed = bisect_left(places, offset)
-            return max(offset - removed[passed], holes[passed - 1][0]) if passed else offset
+            return (
+                max(offset - removed[passed], places[passed - 1] - removed[passed - 1]) if passed else offset
+            )
 
         return replace(
             self,
@@ -92,11 +92,19 @@ def plain_spaces(text: str) -> str:
     for character, plain in _ODD_CHARACTERS.items():
         if character in text:
             text = text.replace(character, plain)
-    text = " ".join(filter(None, [piece.strip(" ") for piece in text.split("  ")]))
     text = "\n".join(filter(None, map(str.strip, text.split("\n"))))
-    for mark, after_space in _LOOSE_MARKS.items():
-        text = mark.join([piece.removesuffix(" ") for piece in after_space.split(text)])
-    return text
+    # Spaces are so many that a pattern's search takes three times as long as these comparisons.
+    codes = character_codes(text)
+    after = codes[1:]
+    is_mark = (after == ord(" ")) | (after == ord(",")) | (after == ord(".")) | (after == ord(";"))
+    suspects = ((codes[:-1] == ord(" ")) & is_mark).nonzero()[0].tolist()
+    spare = [-1, *(place for place in suspects if _SPARE_SPACE.match(text, place)), len(text)]
+    return "".join([text[last + 1 : place] for last, place in pairwise(spare)])
+
+
+def character_codes(text: str) -> np.ndarray:
+    """A byte for each character, which is right for ASCII."""
+    return np.frombuffer(text.encode("latin-1", "replace"), np.uint8)
 
 
 def tidy_brackets(text: str) -> str:

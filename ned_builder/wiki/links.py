@@ -2,9 +2,10 @@
 
 import html
 import re
-from dataclasses import replace
 from functools import lru_cache
 from html.entities import html5
+from itertools import compress, count
+from operator import ne
 
 from ned_builder.wiki.languages import language_name
 from ned_builder.wiki.linked_text import LinkedText
@@ -24,10 +25,7 @@ _PREFIXED = re.compile(rf"\[\[([^\[\]|:\n]{{0,20}}+):([^\[\]|]*+)(?:\|({_CAPTION
 _EXTERNAL = re.compile(
     r"\[(?i:https?:|ftp:|mailto:|irc:|news:|(?=//))[^\s\[\]]++((?:[^\[\]\n]++|\[\[[^\[\]\n]*+\]\])*+)\]"
 )
-_LINK = re.compile(r"\[\[([^\[\]|\n]++)(?:\|((?:[^\[\]\n]++|\[[^\[\]\n]*+\])*+))?\]\]([a-z]*+)")
-_UNUSUAL_LINK = re.compile(
-    r"\[\[(?:([^\[\]|\n]++)\|( [^\[\]|\n]*+|[^\[\]|\n]*+(?<=[ |]))|( [^\[\]|\n]*+|[^\[\]|\n]*+(?<= )))\]\]"
-)
+_LINK = re.compile(r"\[\[(?! [\]|])([^\[\]|\n]++)(?:\|((?:[^\[\]\n]++|\[[^\[\]\n]*+\])*+))?\]\]([a-z]*+)")
 _QUALIFIER = re.compile(r" \([^()]*+\)$|, .*")
 _ENTITY = re.compile(r"&#?\w{1,32};")
 # Markup that a page shows on purpose waits as control characters, so that it is not read as markup.
@@ -90,21 +88,28 @@ def _decoded(entity: str) -> str:
     return _WAITING.get(character, character)
 
 
-def trim_labels(wikitext: str) -> str:
-    """Keep the spaces at a label's ends out of its link, and show [[Tin (metal)|]] as "Tin"."""
-
-    def trimmed(match: re.Match[str]) -> str:
-        target = match[1] or match[3]
-        label = match[3] or match[2] or _QUALIFIER.sub("", target)
-        before, after = " " * label.startswith(" "), " " * label.endswith(" ")
-        return f"{before}[[{target}|{label.strip()}]]{after}" if label.strip() else " "
-
-    return _UNUSUAL_LINK.sub(trimmed, wikitext)
+def _split_at_links(wikitext: str) -> list[str]:
+    """The parts that `LinkedText.join` takes. The spaces at a label's ends go outside its link."""
+    parts = _LINK.split(wikitext)
+    parts[2::4] = labels = [
+        target if label is None else label or _QUALIFIER.sub("", target)  # [[Tin (metal)|]] shows "Tin".
+        for target, label in zip(parts[1::4], parts[2::4], strict=True)
+    ]
+    for at in compress(count(2, 4), map(ne, labels, map(str.strip, labels))):
+        label = parts[at]
+        parts[at] = label.strip() or parts[at - 1].strip()
+        before = parts[at - 2] or (parts[at - 4] if at > 2 else "\n")
+        after = parts[at + 1] or parts[at + 2] or ("[" if at + 3 < len(parts) else "\n")
+        if label[0] == " " and before[-1:] not in " \n(":
+            parts[at - 2] += " "
+        if label[-1] == " " and after[0] not in " \n.,;:)":
+            parts[at + 1 : at + 3] = "", f" {parts[at + 1]}{parts[at + 2]}"
+    return parts
 
 
 def cut_links(wikitext: str, site: Site) -> LinkedText:
     """The last step of rendering: the links that remain become spans."""
-    linked = LinkedText.cut(wikitext, _LINK)
+    linked = LinkedText.join(_split_at_links(wikitext))
     text = linked.text
     # What is left of markup that was never closed stays in sight, and damages its sentence.
     broken = [
@@ -115,4 +120,4 @@ def cut_links(wikitext: str, site: Site) -> LinkedText:
     ]
     for character, waiting in _WAITING.items():
         text = text.replace(waiting, character)
-    return replace(linked, text=text, targets=site.titles(linked.targets), holes=[*linked.holes, *broken])
+    return LinkedText(text, linked.starts, linked.ends, site.titles(linked.targets), [*linked.holes, *broken])

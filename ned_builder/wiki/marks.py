@@ -7,13 +7,14 @@ GAP = "\x03"
 HOLE_START, HOLE_END = "\x04", "\x05"
 HOLE = re.compile(rf"{HOLE_START}(\w*+){HOLE_END}")
 """Stands where a reader sees words that could not be rendered, and holds the cause."""
+HOLES = re.compile(rf"{HOLE_START}\w*+{HOLE_END}(?: ?{HOLE_START}\w*+{HOLE_END})*+")
 
 _NOT_A_WORD = re.compile(r"[\W_]+")
 _ESCAPES = {ord(character): f"&#{ord(character)};" for character in "[]{}|<>'=*:_!"}
 
 
 def hole(cause: str) -> str:
-    return f"{HOLE_START}{_NOT_A_WORD.sub('_', cause[:60])}{HOLE_END}"
+    return f"{HOLE_START}{_NOT_A_WORD.sub('_', cause[:60]).strip('_') or 'unnamed'}{HOLE_END}"
 
 
 def without_marks(text: str) -> str:

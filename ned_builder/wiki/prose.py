@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ned_builder.wiki import blocks, links
 from ned_builder.wiki.linked_text import LinkedText, plain_spaces, tidy_brackets
-from ned_builder.wiki.marks import GAP, HOLE_END, HOLE_START
+from ned_builder.wiki.marks import GAP, HOLE_START, HOLES
 from ned_builder.wiki.site import ENGLISH, Site
 from ned_builder.wiki.tags import mark_hidden, strip_html
 from ned_builder.wiki.templates.call import Rule
@@ -20,7 +20,6 @@ LEAST_ENTRIES = 3
 MOST_PROSE_AN_ENTRY = 250
 
 _SWITCH = re.compile(r"__[A-Z]{3,30}(?:_[A-Z]{3,30}){0,3}__|__(?i:no|force)?(?i:toc|editsection)__")
-_HOLES = re.compile(rf"{HOLE_START}\w*+{HOLE_END}(?: ?{HOLE_START}\w*+{HOLE_END})*+")
 _AFTER_SENTENCE = re.compile(r"(?:[^\W\dA-Z]{3}|[\d)\]])[\"”]?[.!?][\"”)]?( ?)$")
 _ROW_OR_ITEM = re.compile(r"\n(\|-|[*#])")
 
@@ -44,7 +43,7 @@ def read_article(title: str, wikitext: str, site: Site = ENGLISH) -> Article:
     expansion = Expansion(title)
     text, categories = links.strip_prefixed_links(expansion.expand(visible), site)
     text = blocks.paragraphs(_without_inline_markup(blocks.strip_tables(text), line_break=" "))
-    prose = _finished(_HOLES.sub(_hole_in_sentence, text) if HOLE_START in text else text, site)
+    prose = _finished(HOLES.sub(_hole_in_sentence, text) if HOLE_START in text else text, site)
     list_wikitext = visible.replace(GAP, "") if _is_list(title, visible, prose.text) else None
     return Article(title, prose, categories, expansion.infoboxes, list_wikitext)
 
@@ -77,7 +76,7 @@ def _hole_in_sentence(match: re.Match[str]) -> str:
 
 
 def _finished(text: str, site: Site) -> LinkedText:
-    text = tidy_brackets(links.decode_entities(links.trim_labels(text)))
+    text = tidy_brackets(links.decode_entities(text))
     return links.cut_links(plain_spaces(text), site)
 
 

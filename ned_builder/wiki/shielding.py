@@ -30,7 +30,8 @@ def outer_spans(wikitext: str) -> list[tuple[int, int]]:
 
 
 def shielded(wikitext: str) -> str:
-    parts, position = [], 0
+    parts: list[str] = []
+    position = 0
     for start, end in outer_spans(wikitext):
         parts += (wikitext[position:start], _swapped(wikitext[start:end], _PUNCTUATION, _STAND_INS))
         position = end

@@ -25,6 +25,10 @@ ENGLISH_NAMESPACES = {
     "category": CATEGORY,
     "portal": 100,
 }
+# Pages get copied between wikis, and a header lists no older names such as Bild.
+_BORROWED_NAMESPACES = dict.fromkeys(("datei", "bild", "fichier", "archivo", "imagen"), FILE) | dict.fromkeys(
+    ("kategorie", "catégorie", "categoría"), CATEGORY
+)
 # Wikinews and Wikidata are left out: their text is under other licences.
 _SHARE_ALIKE_HOST = re.compile(r"[\w-]+\.wik(?:ipedia|tionary|ibooks|iquote|isource|iversity|ivoyage)\.org")
 _SECTION = re.compile("#.*")
@@ -42,7 +46,8 @@ class Site:
 
     @cached_property
     def _numbers(self) -> dict[str, int]:
-        return ENGLISH_NAMESPACES | {name.lower(): key for key, name in self.namespaces.items() if name}
+        own = {name.lower(): key for key, name in self.namespaces.items() if name}
+        return _BORROWED_NAMESPACES | ENGLISH_NAMESPACES | own
 
     def namespace(self, prefix: str) -> int:
         """The namespace of a title that starts with this prefix and a colon."""

@@ -120,7 +120,7 @@ def _chapter_text(chapter: bytes) -> str:
     for element in list(root.iter()):
         roles = f"{element.get('epub:type', '')} {element.get('class', '')}"
         if element.tag in _NOT_PROSE or _NOT_PROSE_ROLE.search(roles):
-            element.clear(keep_tail=True)
+            element.clear(keep_tail=True)  # type: ignore[call-arg]
         if element.tag in _BLOCKS or element.tag in _HEADINGS:
             element.text = _PARAGRAPH_BREAK + (element.text or "")
             element.tail = _PARAGRAPH_BREAK + (element.tail or "")

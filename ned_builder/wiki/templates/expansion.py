@@ -10,6 +10,7 @@ from ned_builder.wiki.templates.call import Call, Rule
 from ned_builder.wiki.templates.table import find_rule, silent
 
 MAX_NESTING = 20
+LONGEST_REMEMBERED = 40
 
 
 def _nested(depth: int) -> str:
@@ -43,8 +44,9 @@ class Expansion:
         return _TEMPLATE.sub(self._shown, wikitext)
 
     def _shown(self, match: re.Match[str]) -> str:
-        written, name, is_function = _names(match[1])
-        rule = self.rules.get(name) or find_rule(name)
+        written, name, is_function, rule = _looked_up(match[1])
+        if self.rules:
+            rule = self.rules.get(name, rule)
         if rule is silent:
             return GAP
         if rule is None:
@@ -53,8 +55,8 @@ class Expansion:
         if "{{" in arguments:
             arguments = _TEMPLATE.sub(self._as_argument, arguments)
         # A parser function's first argument follows its colon.
-        shown = rule(Call.parse(name, f"|{arguments}" if is_function else arguments))
-        return hole(name) if shown is None else shown or GAP
+        apply = _remembered if len(arguments) < LONGEST_REMEMBERED else _applied
+        return apply(rule, name, f"|{arguments}" if is_function else arguments)
 
     def _as_argument(self, match: re.Match[str]) -> str:
         return self._shown(match).replace(GAP, "").replace("=", "&#61;")
@@ -71,10 +73,18 @@ class Expansion:
 
 
 @lru_cache(maxsize=20_000)
-def _names(start: str) -> tuple[str, str, bool]:
-    """A template's name as written and in lower case, and whether it is a parser function."""
+def _looked_up(start: str) -> tuple[str, str, bool, Rule | None]:
+    """A template's name as written and in lower case, whether it is a parser function, and its rule."""
     written = _PREFIX.sub("", " ".join(start.replace(GAP, "").replace("_", " ").split()))
-    return written, written.lower(), written.endswith(":")
+    return written, written.lower(), written.endswith(":"), find_rule(written.lower())
+
+
+def _applied(rule: Rule, name: str, arguments: str) -> str:
+    shown = rule(Call.parse(name, arguments))
+    return hole(name) if shown is None else shown or GAP
+
+
+_remembered = lru_cache(maxsize=20_000)(_applied)
 
 
 @lru_cache(maxsize=20_000)

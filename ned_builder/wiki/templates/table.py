@@ -26,7 +26,8 @@ def find_rule(name: str) -> Rule | None:
 
 @cache
 def _rules() -> tuple[dict[str, Rule], list[tuple[re.Pattern[str], Rule]]]:
-    by_name, by_wildcard = {}, []
+    by_name: dict[str, Rule] = {}
+    by_wildcard = []
     for listed, rule in _listed_rules():
         names = re.split(r",\s+", listed.strip())
         by_name |= dict.fromkeys(names, rule)

@@ -30,7 +30,7 @@ class Unit:
 @cache
 def _units() -> dict[str, Unit]:
     table = tomllib.loads(files(__package__).joinpath("units.toml").read_text(encoding="utf-8"))
-    units = {}
+    units: dict[str, Unit] = {}
     for kind, rows in table.items():
         for codes, (size, symbol, names, default, *zero) in rows.items():
             singular, _, plural = names.partition("/")

@@ -118,7 +118,8 @@ def _price(call: Call) -> str | None:
 def _coordinates(call: Call) -> str:
     if call.get("display") in ("t", "title"):
         return ""
-    numbers, sides = [], []
+    numbers: list[str] = []
+    sides = []
     for part in call.positional:
         if part.upper() in ("N", "S", "E", "W"):
             sides.append("".join(map(str.__add__, numbers, "°′″")) + part.upper())

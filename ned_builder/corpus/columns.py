@@ -1,0 +1,55 @@
+"""Arrow columns built from buffers. `pyarrow.array` would make each worker import pandas, which is slow."""
+
+from collections.abc import Sequence
+from itertools import chain
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+
+def table(schema: pa.Schema, rows: Sequence[dict[str, Any]]) -> pa.Table:
+    return pa.Table.from_batches([pa.RecordBatch.from_struct_array(column(rows, pa.struct(schema)))]).cast(
+        schema
+    )
+
+
+def column(values: Any, kind: pa.DataType) -> pa.Array:
+    """Strings, numbers, booleans, lists or structs. Only strings may be None."""
+    if pa.types.is_struct(kind):
+        fields = [column([row.get(field.name) for row in values], field.type) for field in kind]
+        return pa.StructArray.from_arrays(fields, fields=list(kind))
+    if pa.types.is_list(kind):
+        items = column(list(chain.from_iterable(values)), kind.value_type)
+        return pa.ListArray.from_arrays(column(_offsets(values), pa.int32()), items, kind)
+    if pa.types.is_string(kind):
+        encoded = [value.encode() if value else b"" for value in values]
+        buffers = [_bits([value is not None for value in values]), _offsets(encoded), b"".join(encoded)]
+        return pa.Array.from_buffers(kind, len(values), list(map(pa.py_buffer, buffers)))
+    data = _bits(values) if pa.types.is_boolean(kind) else np.ascontiguousarray(values, str(kind))
+    return pa.Array.from_buffers(kind, len(values), [None, pa.py_buffer(data)])
+
+
+def slices(text: str, starts: np.ndarray, ends: np.ndarray) -> pa.Array:
+    """`text[start:end]` for spans that ascend and do not overlap, without making a Python string of each."""
+    encoded = text.encode()
+    continuations = np.flatnonzero(np.frombuffer(encoded, np.int8) < -64)
+    edges = np.append(np.column_stack([starts, ends]), len(text))
+    # Each byte that continues a character moves the characters after it along by one.
+    edges += np.searchsorted(continuations - np.arange(len(continuations)), edges, side="right")
+    buffers = [None, pa.py_buffer(edges.astype(np.int32)), pa.py_buffer(encoded)]
+    with_gaps = pa.Array.from_buffers(pa.string(), 2 * len(starts), buffers)
+    return with_gaps.take(column(2 * np.arange(len(starts)), pa.int32()))
+
+
+def flags(booleans: pa.Array) -> np.ndarray:
+    bits = np.frombuffer(booleans.buffers()[1] or b"", np.uint8)
+    return np.unpackbits(bits, count=len(booleans), bitorder="little").astype(bool)
+
+
+def _bits(values: Any) -> np.ndarray:
+    return np.packbits(np.asarray(values, bool), bitorder="little")
+
+
+def _offsets(groups: Sequence[Any]) -> np.ndarray:
+    return np.cumsum([0, *map(len, groups)], dtype=np.int32)
