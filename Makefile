@@ -33,7 +33,7 @@ lint: $(VENV)/.test
 	$(BIN)/mypy
 
 reference: $(VENV)/.test
-	$(BIN)/python -m tests.command_reference > docs/commands.md
+	$(BIN)/python -m tests.manual.command_reference > docs/commands.md
 
 $(VENV)/.core: pyproject.toml
 	@echo "Installing ned-builder in $(VENV)"
