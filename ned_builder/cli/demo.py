@@ -23,8 +23,8 @@ def demo(place: Place, folder: Path, workers: "Workers") -> None:
     from ned_builder.candidates.stage import CANDIDATES
     from ned_builder.methods.hub import EncoderUnavailable
     from ned_builder.methods.stage import VECTORS
-    from ned_builder.pipeline.demo import demo_dataset
-    from ned_builder.pipeline.run import build_release, fit_methods
+    from ned_builder.pipeline.demo import demo_dataset, demo_steps
+    from ned_builder.pipeline.run import fit_methods
     from ned_builder.release.loading import load
     from ned_builder.release.verifying import verify
 
@@ -34,7 +34,7 @@ def demo(place: Place, folder: Path, workers: "Workers") -> None:
         f"uses --min-frequency {CANDIDATES.parameters(dataset).min_frequency} "
         f"and the encoder {VECTORS.parameters(dataset).encoder}.\n"
     )
-    print_steps(build_release(dataset, workers))
+    print_steps(demo_steps(dataset, workers))
     print_summary("verify", verify(dataset.build / "release"))
     skipped = ""
     try:

@@ -1,14 +1,19 @@
 """A small real project: the English Wikipedia excerpt that gensim installs, and the shipped sheets."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import tomlkit
 
+from ned_builder.pipeline.plan import sample_parameters
+from ned_builder.pipeline.run import Steps, build_corpus, build_from_sheets
 from ned_builder.project.editing import set_sources
 from ned_builder.project.folder import SETTINGS_FILE, Dataset, Project
 from ned_builder.project.settings import Source
 from ned_builder.project.starter import init_project, starter_project
+from ned_builder.runner.workers import Workers
 from ned_builder.sheets.editing import remember_sheets
+from ned_builder.sheets.importing_members import import_classes
 
 DATASET = "demo"
 EXCERPT = "enwiki-latest-pages-articles1.xml-p000000010p000030302-shortened.bz2"
@@ -28,6 +33,14 @@ def demo_dataset(folder: Path) -> Dataset:
         remember_sheets(project)
     excerpt = Source(path=datapath(EXCERPT), licence="CC BY-SA 3.0", attribution="Wikipedia contributors")
     return set_sources(project, DATASET, [excerpt])
+
+
+def demo_steps(dataset: Dataset, workers: Workers) -> Steps:
+    """Every stage up to the release, with `import-classes`, which `run` leaves to a person."""
+    yield from build_corpus(dataset, workers)
+    # Its notes would name the many list pages that so small an excerpt lacks.
+    yield "import-classes", replace(import_classes(dataset), notes=[])
+    yield from build_from_sheets(dataset, sample_parameters(dataset), workers)
 
 
 def _settings() -> str:

@@ -8,6 +8,7 @@ from ned_builder.corpus.ingest import ingest
 from ned_builder.methods.stage import VECTORS
 from ned_builder.pipeline.plan import sample_parameters
 from ned_builder.project.folder import Dataset
+from ned_builder.project.parameters.samples import SampleParameters
 from ned_builder.release.stage import RELEASE
 from ned_builder.release.writing import write_release
 from ned_builder.runner.lock import locked
@@ -19,14 +20,22 @@ Steps = Iterator[tuple[str, Summary]]
 """Each stage's command and summary, as the stage ends."""
 
 
+def build_corpus(dataset: Dataset, workers: Workers) -> Steps:
+    yield "ingest", ingest(dataset, workers)
+    yield "extract-candidates", extract_candidates(dataset, CANDIDATES.parameters(dataset), workers)
+
+
+def build_from_sheets(dataset: Dataset, parameters: SampleParameters, workers: Workers) -> Steps:
+    yield "generate-samples", generate_samples(dataset, parameters, workers)
+    yield "release", write_release(dataset, RELEASE.parameters(dataset), workers)
+
+
 def build_release(dataset: Dataset, workers: Workers, *, no_corpus: bool | None = None) -> Steps:
     parameters = sample_parameters(dataset).changed(no_corpus=no_corpus)
     with locked(dataset.build):
         if not parameters.no_corpus:
-            yield "ingest", ingest(dataset, workers)
-            yield "extract-candidates", extract_candidates(dataset, CANDIDATES.parameters(dataset), workers)
-        yield "generate-samples", generate_samples(dataset, parameters, workers)
-        yield "release", write_release(dataset, RELEASE.parameters(dataset), workers)
+            yield from build_corpus(dataset, workers)
+        yield from build_from_sheets(dataset, parameters, workers)
 
 
 def fit_methods(dataset: Dataset, workers: Workers) -> Steps:
