@@ -2,10 +2,11 @@
 
 from pathlib import Path
 
-import duckdb
 import pyarrow as pa
 
+from ned_builder.candidates.database import database
 from ned_builder.release.exports.selection import Selection, write_lines
+from ned_builder.runner.workers import every_core
 
 WITHOUT_ANSWERS = ("sample_id", "positive_seeds", "negative_seeds")
 
@@ -24,6 +25,6 @@ def write_queries(selection: Selection, folder: Path) -> None:
 
 
 def _write(table: pa.Table, path: Path) -> None:
-    with duckdb.connect() as database:
-        database.register("rows", table)
-        database.execute("COPY rows TO ? (FORMAT json)", [str(path.absolute())])
+    with database(path.parent, every_core()) as connection:
+        connection.register("rows", table)
+        connection.execute("COPY rows TO ? (FORMAT json)", [str(path.absolute())])
