@@ -51,7 +51,7 @@ def stage_entries(dataset: Dataset, stage: Stage[Any]) -> dict[str, StageEntry]:
 
 
 def tool_versions(has_corpus: bool) -> dict[str, str]:
-    libraries = ("mwparserfromhell", "numpy", "pyarrow", "spacy") if has_corpus else ("numpy", "pyarrow")
+    libraries = ("numpy", "pyarrow", "spacy") if has_corpus else ("numpy", "pyarrow")
     return {"ned-builder": __version__} | {library: version(library) for library in libraries}
 
 

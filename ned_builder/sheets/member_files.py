@@ -10,6 +10,7 @@ from ned_builder.errors import NedError, did_you_mean
 from ned_builder.project.schema import ENTITY_COLUMN
 from ned_builder.sheets.cells import is_excluded, split_cell
 from ned_builder.sheets.spreadsheet_text import damage, tidy
+from ned_builder.sheets.validation import is_row_of_totals
 from ned_builder.text_files import decode
 from ned_builder.text_tables import Record, TextTable, header_key, parse_table, table_bytes
 from ned_builder.wiki.marks import literal
@@ -60,9 +61,8 @@ def _from_table(table: TextTable, position: int) -> Iterator[Listed]:
     others = {heading: table.column(heading) for heading in ("page", "aliases", "exclude", TICK_COLUMN)}
     rows = list(table.rows())
     for number, record in rows[-1:]:
-        figures = "".join(record[:position] + record[position + 1 :])
-        is_total = header_key(record[position]) in ("total", "totals", "grandtotal", "sum")
-        if is_total and header_key(figures).isdecimal():
+        figures = record[:position] + record[position + 1 :]
+        if any(figures) and is_row_of_totals(record[position], figures):
             raise NedError(
                 f"{table.path}, row {number}: this looks like a row of totals. "
                 "Delete it, or move it up if it is a member."

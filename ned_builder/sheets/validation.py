@@ -1,7 +1,7 @@
 """One sheet's errors, and the values of its cells."""
 
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import compress
 
@@ -68,11 +68,15 @@ def _misspelt_columns(sheet: Sheet) -> Iterator[Problem]:
 def _row_of_totals(sheet: Sheet, known: Container[str]) -> Iterator[Problem]:
     """A new last row called Total that holds only numbers. There is a company of that name, too."""
     name = next(reversed(sheet.rows), "")
-    if header_key(name) in ("total", "totals", "grandtotal", "sum") and name not in known:
-        cells = (sheet.cell(name, column) for column in (*sheet.schema.attributes, "page"))
-        if not any(map(str.isalpha, "".join(cells))):
-            message = "this looks like a row of totals. Delete it, or give its page if it is a member."
-            yield sheet.problem(name, ENTITY_COLUMN, message)
+    cells = (sheet.cell(name, column) for column in (*sheet.schema.attributes, "page"))
+    if name not in known and is_row_of_totals(name, cells):
+        message = "this looks like a row of totals. Delete it, or give its page if it is a member."
+        yield sheet.problem(name, ENTITY_COLUMN, message)
+
+
+def is_row_of_totals(name: str, other_cells: Iterable[str]) -> bool:
+    is_total = header_key(name) in ("total", "totals", "grandtotal", "sum")
+    return is_total and not any(map(str.isalpha, "".join(other_cells)))
 
 
 def _missing_columns(sheet: Sheet) -> Iterator[Problem]:
