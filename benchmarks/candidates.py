@@ -14,12 +14,13 @@ import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
+import numpy as np
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 import spacy
 from threadpoolctl import threadpool_limits
 
-from benchmarks.timing import NED_BUILD, machine, measure
+from benchmarks.timing import NED_BUILD, Cost, machine, measure
 from ned_builder.candidates.stage import DEFAULT_PIPELINE, PIPELINE_VARIABLE
 from ned_builder.project.starter import init_project
 from ned_builder.runner.workers import every_core
@@ -27,15 +28,21 @@ from ned_builder.runner.workers import every_core
 WIKIPEDIA_SENTENCES = 149_000_000
 
 
-def words_a_second(sentences: list[str]) -> float:
+def parsing_seconds(sentences: list[str]) -> np.ndarray:
+    """For one word: on the clock, and of CPU time."""
     pipeline = os.environ.get(PIPELINE_VARIABLE) or DEFAULT_PIPELINE
     nlp = spacy.load(pipeline, enable=["tok2vec", "tagger", "parser"])
     with threadpool_limits(1):
         list(nlp.pipe(sentences[:100]))
-        start = time.perf_counter()
+        start = np.array([time.perf_counter(), time.process_time()])
         for _ in nlp.pipe(sentences, batch_size=128):
             pass
-    return sum(len(sentence.split()) for sentence in sentences) / (time.perf_counter() - start)
+    spent = np.array([time.perf_counter(), time.process_time()]) - start
+    return spent / sum(len(sentence.split()) for sentence in sentences)
+
+
+def seconds_of(cost: Cost) -> np.ndarray:
+    return np.array([cost.seconds, cost.cpu_seconds])
 
 
 def extracted_words(folder: Path) -> int:
@@ -66,24 +73,29 @@ def main() -> None:
     words = pc.sum(pc.list_value_length(pc.utf8_split_whitespace(texts))).as_py()
     sample = texts[:: max(words // options.peer_words, 1)].to_pylist()
     with ProcessPoolExecutor(workers) as pool:
-        spacy_rate = sum(pool.map(words_a_second, [sample[part::workers] for part in range(workers)]))
+        parts = list(pool.map(parsing_seconds, [sample[part::workers] for part in range(workers)]))
+    per_word = np.mean(parts, axis=0) / [workers, 1]
 
-    spacy_alone, both = words / spacy_rate, wikiextractor.seconds + peer_words / spacy_rate
+    spacy_alone, both = words * per_word, seconds_of(wikiextractor) + peer_words * per_word
     rows = [
         ("spaCy's tagger and parser (from the sample)", spacy_alone, spacy_alone),
-        ("`extract-candidates`", extract.seconds, spacy_alone),
+        ("`extract-candidates`", seconds_of(extract), spacy_alone),
         ("WikiExtractor, then spaCy (from the sample)", both, both),
-        ("`ingest`, then `extract-candidates`", ingest.seconds + extract.seconds, both),
+        ("`ingest`, then `extract-candidates`", seconds_of(ingest) + seconds_of(extract), both),
     ]
     print(f"{dump.name}: {len(texts):,} sentences, {words:,} words; {workers} workers on {machine()}.")
     print(f"ingest: {ingest}. extract-candidates: {extract}.")
     print(f"WikiExtractor without templates: {wikiextractor}, {peer_words:,} words.")
     print(f"spaCy {spacy.__version__} was timed on {len(sample):,} of the sentences.\n")
-    print(f"| | Seconds | Words a second | Speed-up | Projection to {WIKIPEDIA_SENTENCES:,} sentences |")
-    print("|---|--:|--:|--:|--:|")
-    for name, seconds, peer in rows:
+    projection = f"Projection to {WIKIPEDIA_SENTENCES:,} sentences"
+    print(f"| | Seconds | Words a second | Speed-up | CPU seconds | Speed-up in CPU time | {projection} |")
+    print("|---|--:|--:|--:|--:|--:|--:|")
+    for name, (seconds, cpu_seconds), (peer, peer_cpu) in rows:
         hours = seconds * WIKIPEDIA_SENTENCES / len(texts) / 3600
-        print(f"| {name} | {seconds:,.1f} | {words / seconds:,.0f} | {peer / seconds:.1f}x | {hours:.1f} h |")
+        print(
+            f"| {name} | {seconds:,.1f} | {words / seconds:,.0f} | {peer / seconds:.1f}x "
+            f"| {cpu_seconds:,.1f} | {peer_cpu / cpu_seconds:.1f}x | {hours:.1f} h |"
+        )
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """The `extract-candidates` stage: sentences to mentions, and mentions to counted candidates."""
 
-from collections.abc import Callable
+import json
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,7 @@ from ned_builder.candidates.spelling import decide
 from ned_builder.candidates.stage import CANDIDATES, MENTIONS, spacy_pipeline, weights_path
 from ned_builder.candidates.titles import gazetteer_of, telling_titles
 from ned_builder.candidates.weights import Weights
+from ned_builder.corpus.sources import SOURCES_FILE
 from ned_builder.files import atomic, files_under
 from ned_builder.project import tables
 from ned_builder.project.folder import Dataset
@@ -25,6 +27,7 @@ from ned_builder.runner.shards import Shard, run_shards
 from ned_builder.runner.summary import Summary
 from ned_builder.runner.workers import Workers
 
+ENGLISH = ("en", "simple")
 # Rare phrases all fall into one row without a name, so that one reading gives their number too.
 COUNT = """
     WITH counts AS (SELECT name AS phrase, count(*) AS mentions FROM parquet($files) GROUP BY name)
@@ -55,6 +58,8 @@ def _find(dataset: Dataset, parameters: CandidateParameters, workers: Workers, f
     job.extractor()  # A missing model is reported before any long step.
     sizes = {file.name: pq.read_metadata(file).num_rows for file in files_under(corpus / "sentences")}
     summary = Summary()
+    if not (parameters.pipeline or parameters.weights):
+        summary.notes.extend(_notes_on_other_languages(corpus))
 
     def run_pass(function: Callable[[str], Any], description: str) -> None:
         shards = [Shard(f"{function.__name__}-{name}", name, size) for name, size in sizes.items()]
@@ -76,6 +81,15 @@ def _find(dataset: Dataset, parameters: CandidateParameters, workers: Workers, f
         feather.write_feather(verdicts, temporary, compression="uncompressed")
     run_pass(job.name_mentions, "Writing mentions")
     return summary
+
+
+def _notes_on_other_languages(corpus: Path) -> Iterator[str]:
+    for source in json.loads((corpus / SOURCES_FILE).read_bytes()):
+        if (language := source.get("language")) and language.partition("-")[0] not in ENGLISH:
+            yield (
+                f"{source['name']} is in the language {language!r}, and the default models read English. "
+                "Name a spaCy pipeline for it with --pipeline."
+            )
 
 
 def _count(dataset: Dataset, least: int, workers: Workers, folder: Path) -> Summary:

@@ -103,6 +103,14 @@ def test_counting_that_outgrows_its_memory_says_so(dataset, ned_build, monkeypat
     assert "Memory ran out" in ned_build("extract-candidates", "--workers", 1, exit_code=1)
 
 
+@pytest.mark.parametrize(("language", "noted"), [("de", True), ("en", False), ("en-GB", False)])
+def test_a_wiki_in_another_language_is_sent_to_its_own_pipeline(ned_build, tmp_path, language, noted):
+    page = "<page><title>Rain</title><ns>0</ns><id>1</id><revision><text>Rain fell.</text></revision></page>"
+    (dump := tmp_path / "dump.xml").write_text(f'<mediawiki xml:lang="{language}">{page}</mediawiki>')
+    ned_build("ingest", dump, "--workers", 1)
+    assert ("--pipeline" in ned_build("extract-candidates", "--workers", 1)) == noted
+
+
 def test_a_missing_corpus_names_its_command(ned_build):
     assert "ned-build ingest" in ned_build("extract-candidates", exit_code=1)
 
