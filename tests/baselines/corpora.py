@@ -37,9 +37,10 @@ def build_world(folder, encoder):
     chance, documents = random.Random(0), []
     for coarse_class in list(MEMBERS) * 10:
         members, verb = MEMBERS[coarse_class], VERBS[coarse_class]
-        sentences = [f"Then {name} {verb}{chance.randrange(60)} today." for name in members]
+        sentences = [f"Then {name} {verb}{chance.randrange(60)} {verb}." for name in members]
         sentences += [
-            f"On day {chance.random()} {a} met {b}." for a, b in zip(members[::2], members[1::2], strict=True)
+            f"{chance.random()} {verb} {a} {verb} {b} {verb}."
+            for a, b in zip(members[::2], members[1::2], strict=True)
         ]
         documents.append(chance.sample(sentences, len(sentences)))
     dataset = build_corpus(folder, documents, MEMBERS["birds"] + MEMBERS["boats"], encoder).dataset

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from scipy import sparse
 
+from ned_builder.methods.baselines.adagrad import adagrad
 from ned_builder.methods.baselines.stream import Stream
 from ned_builder.project.parameters.methods import RankParameters
 from ned_builder.runner.progress import progress_bar
@@ -26,7 +27,7 @@ def train_glove(stream: Stream, parameters: RankParameters) -> np.ndarray:
     del counts
     # Each side has two more columns: its bias, and ones that meet the other side's bias.
     sides = (chance.random((2, size, parameters.dimensions + 2), np.float32) - 0.5) / parameters.dimensions
-    squares = np.ones((2, size), np.float32)
+    squares = np.zeros((2, size), np.float32)
     with progress_bar("Training GloVe", parameters.epochs * BATCHES, "batch") as bar:
         for _ in range(parameters.epochs):
             for number in chance.permutation(BATCHES):
@@ -34,9 +35,8 @@ def train_glove(stream: Stream, parameters: RankParameters) -> np.ndarray:
                 errors = _weighted_errors(batches[number], sides)
                 gradients = (errors @ sides[1], errors.T @ sides[0])
                 for side, gradient, own_squares in zip(sides, gradients, squares, strict=True):
-                    own_squares += np.einsum("ij,ij->i", gradient, gradient) / gradient.shape[1]
-                    gradient *= (LEARNING_RATE / np.sqrt(own_squares))[:, None]
-                    side -= gradient
+                    step, own_squares[:] = adagrad(gradient, own_squares, LEARNING_RATE)
+                    side -= step
                 bar.update()
     return sides.sum(0)[:, :-2]
 

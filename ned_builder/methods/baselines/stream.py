@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from gensim.parsing.preprocessing import STOPWORDS
 
-from ned_builder.methods.baselines.corpus import Corpus, Passage
+from ned_builder.methods.baselines.corpus import Arrays, Corpus, Passage
 
 LEAST_WORD_COUNT = 10
 
@@ -25,6 +25,11 @@ class Stream:
 
 def read_stream(corpus: Corpus, held_out: Collection[int]) -> Stream:
     """Punctuation, stop words, rare words and the documents of `held_out` are left out."""
+    stored = corpus.cached("stream", lambda: _read(corpus, held_out), sorted(held_out))
+    return Stream(np.split(stored["text"], stored["ends"][:-1]), stored["counts"], stored["entities"])
+
+
+def _read(corpus: Corpus, held_out: Collection[int]) -> Arrays:
     documents, left_out = [], np.array(sorted(held_out), np.int64)
     counts = np.zeros(len(corpus.entities), np.int64)
     for passage in corpus.passages("Reading words"):
@@ -40,7 +45,12 @@ def read_stream(corpus: Corpus, held_out: Collection[int]) -> Stream:
     known = counts >= np.where(is_entity, 1, LEAST_WORD_COUNT)
     numbers = (np.cumsum(known) - 1).astype(np.int32)
     documents = [numbers[tokens[known[tokens]]] for tokens in documents]
-    return Stream(documents, counts[known], np.flatnonzero(known & is_entity))
+    return {
+        "text": np.concatenate(documents),
+        "ends": np.cumsum([*map(len, documents)]),
+        "counts": counts[known],
+        "entities": np.flatnonzero(known & is_entity),
+    }
 
 
 def _tokens(passage: Passage, entity_count: int) -> tuple[np.ndarray, np.ndarray]:
