@@ -34,6 +34,7 @@ def run_participation(
     for heading, rows in (
         ("Precision@1 by mode and vectors", tables.mode_rows(results)),
         ("Precision@1 by the answer's mentions in training", tables.frequency_rows(results)),
+        ("Precision@1 by the number of seeds", tables.band_rows(results, "seeds")),
     ):
         if len(rows) > 1:
             click.echo(f"\n{heading}")

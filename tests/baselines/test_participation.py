@@ -34,6 +34,7 @@ def test_each_entity_of_an_event_is_the_answer_once(friends, tmp_path):
     assert (results["events"], results["queries"], results["entities"]) == (2, 4, 4)
     assert results["methods"]["implicit-network"]["precision@1"] == 75
     assert results["methods"]["implicit-network"]["by_frequency"] == {"1-9": 75}
+    assert results["methods"]["implicit-network"]["by_seeds"] == {"1": 75}
     assert results["dropped"] == {"names that match no candidate of the pool": 1}
     edited = json.loads(run_in(friends, *options, *events_file(tmp_path, "Bob | Di")))
     assert edited["methods"]["implicit-network"]["precision@1"] == 0

@@ -34,7 +34,7 @@ class ParticipationParameters(RankParameters):
 PARTICIPATION: Stage[ParticipationParameters] = Stage(
     name="participation",
     command="evaluate --task participation",
-    version=1,
+    version=2,
     outputs=(RESULTS_FILE,),
     configured=lambda dataset: ParticipationParameters(),
     needs=lambda parameters: _sources(parameters),

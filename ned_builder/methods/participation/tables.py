@@ -31,16 +31,17 @@ def mode_rows(results: Mapping[str, Any]) -> Rows:
 
 
 def frequency_rows(results: Mapping[str, Any]) -> Rows:
-    bands = results["queries_by_frequency"]
-    return [
+    return band_rows(results, "frequency")
+
+
+def band_rows(results: Mapping[str, Any], measure: str) -> Rows:
+    """A row for each method and a column for each band of `measure`, a key of BANDS."""
+    bands = results[f"queries_by_{measure}"]
+    rows = [
         ["method", "all [95%]", *bands],
         ["(queries)", f"{results['queries']:,}", *(f"{count:,}" for count in bands.values())],
-        *(
-            [
-                name,
-                figure(scores[PRECISION], scores["interval"]),
-                *map(figure, scores["by_frequency"].values()),
-            ]
-            for name, scores in results["methods"].items()
-        ),
     ]
+    for name, scores in results["methods"].items():
+        overall = figure(scores[PRECISION], scores["interval"])
+        rows.append([name, overall, *map(figure, scores[f"by_{measure}"].values())])
+    return rows

@@ -1,4 +1,4 @@
-"""`evaluate --task participation`: Precision@1 for each method, overall and by the answer's frequency."""
+"""`evaluate --task participation`: Precision@1 for each method, overall, by frequency and by seeds."""
 
 import json
 from collections.abc import Callable, Sequence
@@ -32,7 +32,11 @@ from ned_builder.runner.progress import progress_bar
 from ned_builder.runner.summary import Summary
 
 PRECISION = "precision@1"
-FREQUENCY_BANDS = {"1-9": 1, "10-99": 10, "100-999": 100, "1000+": 1000}
+# Each band's least value. With one seed, all six modes give the same ranking.
+BANDS = {
+    "frequency": {"1-9": 1, "10-99": 10, "100-999": 100, "1000+": 1000},
+    "seeds": {"1": 1, "2": 2, "3+": 3},
+}
 QUERIES_A_BATCH = 500
 
 
@@ -77,7 +81,8 @@ def _evaluate(dataset: Dataset, parameters: ParticipationParameters, folder: Pat
     settings = parameters.model_dump(include={"pool", "window", "dimensions", "epochs", "seed"})
     if parameters.uses_encoder:
         settings["encoder"] = VECTORS.parameters(dataset).encoder
-    scores = _scores(pd.DataFrame(hits), queries["event"], frequencies[rows][queries["answer"]])
+    queries["frequency"] = frequencies[rows][queries["answer"]]
+    scores = _scores(pd.DataFrame(hits), queries.assign(seeds=queries["seeds"].map(len)))
     files.write_json(folder / RESULTS_FILE, counts | settings | scores | {"dropped": +summary.dropped})
     summary.wrote["scores"] = len(hits)
     return summary
@@ -105,18 +110,14 @@ def _hits(name: str, rank: Callable[[list[list[int]], int], Rankings], queries: 
     return 100.0 * (queries["answer"].to_numpy() == guesses)
 
 
-def _scores(hits: pd.DataFrame, events: pd.Series, frequencies: np.ndarray) -> dict[str, Any]:
-    bands = pd.cut(frequencies, [*FREQUENCY_BANDS.values(), np.inf], right=False, labels=[*FREQUENCY_BANDS])
-    groups = dict(iter(hits.groupby(bands, observed=True)))
-    overall, bounds = means(hits), intervals(hits, events)
-    return {
-        "queries_by_frequency": {band: len(group) for band, group in groups.items()},
-        "methods": {
-            name: {
-                PRECISION: overall[name],
-                "interval": bounds[name],
-                "by_frequency": {band: means(group)[name] for band, group in groups.items()},
-            }
-            for name in hits
-        },
-    }
+def _scores(hits: pd.DataFrame, queries: pd.DataFrame) -> dict[str, Any]:
+    overall, bounds = means(hits), intervals(hits, queries["event"])
+    methods: dict[str, Any] = {name: {PRECISION: overall[name], "interval": bounds[name]} for name in hits}
+    counts = {}
+    for measure, least in BANDS.items():
+        bands = pd.cut(queries[measure], [*least.values(), np.inf], right=False, labels=[*least])
+        groups = dict(iter(hits.groupby(bands, observed=True)))
+        counts[f"queries_by_{measure}"] = {band: len(group) for band, group in groups.items()}
+        for name, scores in methods.items():
+            scores[f"by_{measure}"] = {band: means(group)[name] for band, group in groups.items()}
+    return counts | {"methods": methods}
