@@ -21,7 +21,7 @@ MARKUP = {
     "bars or attributes": r"\||\b(?:style|class|align|width|colspan|rowspan)=",
     "files or categories": r"\b(?:File|Image|Category):\S|\d+px\b|\.(?:jpe?g|png|svg)\b",
     "web links or bullets": r"\[https?:|^[*#]",
-    "empty or half-empty brackets": r"\(\W?\)|\[ ?\]|\( ?[,;]|[,;] ?\)",
+    "empty or half-empty brackets": r"\( ?\)|\[ ?\]|\( ?[,;]|[,;] ?\)",
     "control characters": r"[\x00-\x1f]",
 }
 

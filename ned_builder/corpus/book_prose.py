@@ -24,7 +24,9 @@ _CREDIT = re.compile(
 _INSERT = re.compile(
     r"\[(?:Illustration|Picture|Footnote|Sidenote|Transcriber|Pg |Page \d)(?:[^\[\]]++|\[[^\[\]]*+\])*+\]"
 )
-_EMPHASIS = re.compile(r"_(?:(?<![^\W_]_)|(?![^\W_]))")
+_FOOTNOTE_MARK = re.compile(r"\[(?<=\S.)(?:[A-Z]|\d{1,3})\](?!\w)")
+# _Word_, _any_thing and Rain_bow_, but not snake_case.
+_EMPHASIS = re.compile(r"_(?:(?<![^\W_]_)(?:([^\W_]++)_)?|([^\W_]++)_(?!\w)|(?![^\W_]))")
 _BLANK_LINES = re.compile(r"\n\s*\n")
 _NUMBER = (
     r"(?:\d{1,3}|[IVXLC]{1,8}|(?i:(?:the )?(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|"
@@ -54,7 +56,8 @@ def book_prose(file: str, text: str, summary: Summary, title: str = "") -> Docum
         )
     kept: list[str] = []
     after_chapter = False
-    for paragraph in _paragraphs(_EMPHASIS.sub("", _INSERT.sub("", body))):
+    body = _EMPHASIS.sub(r"\1\2", _FOOTNOTE_MARK.sub("", _INSERT.sub("", body)))
+    for paragraph in _paragraphs(body):
         is_chapter = _is_chapter(paragraph)
         if is_chapter or _is_heading(paragraph, after_chapter) or (not kept and _CREDIT.match(paragraph[0])):
             summary.dropped["headings and other paragraphs that are not prose"] += 1

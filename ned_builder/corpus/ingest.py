@@ -11,14 +11,14 @@ from typing import Any
 from ned_builder.corpus.batch import NAMED_FAULTS, Piece
 from ned_builder.corpus.kinds import WHAT_TO_GIVE
 from ned_builder.corpus.sources import (
-    SOURCES_FILE,
     SourceFiles,
     describe,
     find_files,
     remember_paths,
     require_same_sources,
+    require_utf8_names,
 )
-from ned_builder.corpus.stage import CORPUS
+from ned_builder.corpus.stage import CORPUS, SOURCES_FILE
 from ned_builder.corpus.streams import Stream, Truncated
 from ned_builder.corpus.writing import ShardTask, write_shard
 from ned_builder.errors import NedError
@@ -45,6 +45,7 @@ def ingest(
             f"The dataset {dataset.name!r} has no sources. Give {dataset.command('ingest SOURCE...')} "
             f"{WHAT_TO_GIVE}. {dataset.command('download')} fetches a Wikipedia dump."
         )
+    require_utf8_names(dataset)
     with locked(dataset.build):
         if not replace:
             require_same_sources(dataset)

@@ -57,6 +57,9 @@ def kind_of(path: Path, *, in_folder: bool) -> Kind | str:
     if in_folder and name.suffix in _UNFINISHED:
         return "it is an unfinished download"
     head = Stream(path).head()
+    if name.suffix.lower() == ".jsonl":
+        # A bad first line is skipped and named like any other.
+        head = head[head.find(b"{") :] if b"{" in head and not head.lstrip().startswith(b"[") else head
     for start, kind in _BY_START:
         if re.match(start, head):
             is_other_zip = (

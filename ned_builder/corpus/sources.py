@@ -9,14 +9,13 @@ from typing import Any
 
 from ned_builder.corpus.kinds import MEDIAWIKI, WHAT_TO_GIVE, Kind, kind_of
 from ned_builder.corpus.readers.mediawiki import read_site
-from ned_builder.corpus.stage import CORPUS
+from ned_builder.corpus.stage import CORPUS, SOURCES_FILE
 from ned_builder.corpus.streams import Stream
 from ned_builder.errors import NedError
 from ned_builder.files import files_under, write_json
 from ned_builder.project.folder import Dataset
 from ned_builder.runner.checksums import remembered_checksums
 
-SOURCES_FILE = "sources.json"
 _DUMP_DATE = re.compile(r"-(20\d\d)-?([01]\d)-?([0-3]\d)-")
 
 
@@ -52,6 +51,14 @@ def find_files(dataset: Dataset) -> list[SourceFiles]:
             reasons = "".join(f" {file.name}: {why}." for file, why in files.skipped[:3])
             raise NedError(f"{files.path} holds nothing to ingest.{reasons} Give {WHAT_TO_GIVE}.")
     return found
+
+
+def require_utf8_names(dataset: Dataset) -> None:
+    """File names become titles and go into the record of sources."""
+    for source in dataset.sources:
+        for file in files_under(Path(source.path)):
+            if re.search("[\udc80-\udcff]", str(file)):
+                raise NedError(f"The name of {str(file)!a} is not in UTF-8. Rename it.")
 
 
 def _natural_order(path: Path) -> list[Any]:

@@ -7,6 +7,8 @@ from ned_builder.project.toml_files import Table
 from ned_builder.runner.checksums import remembered_checksums
 from ned_builder.runner.stage import Stage
 
+SOURCES_FILE = "sources.json"
+
 
 def _source_checksums(dataset: Dataset, parameters: Table) -> dict[str, str]:
     return {

@@ -17,7 +17,7 @@ from pydantic_core import from_json
 from ned_builder.errors import NedError
 
 BLOCK_BYTES = 1 << 18
-MAX_RECORD_BYTES = 64_000_000
+MAX_RECORD_BYTES = 32_000_000
 MAX_EXPANSION = 200
 _GZIP, _BZIP2, _XZ = b"\x1f\x8b", b"BZh", b"\xfd7zXZ"
 _UNPACKING_FAULTS = (EOFError, gzip.BadGzipFile, zlib.error, lzma.LZMAError, RuntimeError, ValueError)

@@ -31,7 +31,7 @@ _ENTITY = re.compile(r"&#?\w{1,32};")
 # Markup that a page shows on purpose waits as control characters, so that it is not read as markup.
 _WAITING = dict(zip("[]|{}<", "\x0e\x0f\x10\x11\x12\x13", strict=True))
 _BROKEN = {mark: re.compile(re.escape(mark * 2)) for mark in "{}[]"} | {
-    "<": re.compile(r"</?(?:ref|math)\b"),
+    "<": re.compile(r"</?(?:ref|math|gallery)\b"),
     "|": re.compile(r"\|(?:[|}]|(?<=\{.))"),
     "=": re.compile(r"==\w[^=\n]{0,80}+=="),
 }
@@ -51,6 +51,8 @@ def strip_prefixed_links(wikitext: str, site: Site) -> tuple[str, list[str]]:
         if not prefix:
             # [[:Category:Moths]] and [[:de:Tarn]] are shown, and [[:Tarn]] is a plain link.
             prefix, colon, title = rest.partition(":")
+            if colon and site.namespace(prefix) == CATEGORY and _is_whole_item(match):
+                return GAP
             is_article = not colon or not (_is_elsewhere(prefix, site) or _is_language(prefix, title))
             return f"[[{rest}|{label or rest}]]" if is_article else label or rest
         if _is_elsewhere(prefix, site) or _is_language(prefix, rest):
@@ -61,6 +63,12 @@ def strip_prefixed_links(wikitext: str, site: Site) -> tuple[str, list[str]]:
     stripped = _PREFIXED.sub(shown, wikitext)
     titles = site.titles([category.replace("\n", " ") for category in categories])
     return stripped, list(dict.fromkeys(filter(None, titles)))
+
+
+def _is_whole_item(link: re.Match[str]) -> bool:
+    """A bullet with only a link to a category is navigation."""
+    text, (start, end) = link.string, link.span()
+    return text.endswith(("\n*", "\n* "), 0, start) and text[end : end + 1] in ("", "\n")
 
 
 def _is_elsewhere(prefix: str, site: Site) -> bool:

@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 
 from tests.corpus.samples import column, epub_members, zipped
@@ -22,7 +24,7 @@ How the rain came
 
 Rain fell on the café of the _Tin
 Miller_, who was well-
-known. [Illustration: The mill] "Run!" he said.
+known.[A] [Illustration: The mill] "_R_un!" he sa_id_.
 
 * * * * *
 
@@ -59,6 +61,13 @@ def test_a_folder_is_read_in_order_without_its_other_files(project, ned_build, t
         (folder / name).write_text("Rain fell.")
     assert "Skipped README.md" in ned_build("ingest", folder, "--workers", 1)
     assert column(project, "title", "documents") == ["book 9", "book 10"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_file_name_that_is_not_utf8(ned_build, tmp_path):
+    (folder := tmp_path / "books").mkdir()
+    (folder / "caf\udce9.txt").write_text("Rain fell.")
+    assert "Rename it" in ned_build("ingest", folder, exit_code=1)
 
 
 def test_an_epub_is_read_in_the_order_of_its_spine(project, ingest):

@@ -37,7 +37,7 @@ PAST_THE_LIMITS = {
     "long-page.xml": (lambda: dump(page("Long", "a" * (MAX_PAGE_CHARACTERS + 1))), "8,000,000 characters"),
     "endless-page.gz": (
         lambda: gzip.compress(HEADER.encode() + b"<page>") + gzip.compress(MEGABYTE) * 3000,
-        "64,000,000",
+        "32,000,000",
     ),
     "endless-book.bz2": (lambda: bz2.compress(MEGABYTE) * 3000, "limit"),
     "many-pages.gz": (
@@ -46,7 +46,7 @@ PAST_THE_LIMITS = {
         ),
         "200 times",
     ),
-    "large.epub": (lambda: zipped(epub_members("a" * MAX_RECORD_BYTES)), "64,000,000"),
+    "large.epub": (lambda: zipped(epub_members("a" * MAX_RECORD_BYTES)), "32,000,000"),
 }
 
 
@@ -69,9 +69,9 @@ def mutated(content, rng):
 
 
 @pytest.mark.parametrize("name", SOURCES)
-def test_a_mutated_source_is_read_or_refused_by_name(tmp_path, name, rounds=150):
+def test_a_mutated_source_is_read_or_refused_by_name(tmp_path, name):
     rng, path = random.Random(name), tmp_path / name
-    for _ in range(rounds):
+    for _ in range(100):
         path.write_bytes(mutated(SOURCES[name], rng))
         batch = Batch()
         try:

@@ -20,9 +20,9 @@ Early history.
     "content",
     [
         bz2.compress(DOC.encode()),
-        DOC.replace("\n", "\r\n").encode(),
+        DOC.replace("\n", " \r\n").encode(),
         json_lines(ARTICLE),
-        b"\n" + json_lines({"Title": ARTICLE["title"], "TEXT": ARTICLE["text"]}).strip(),
+        b"\n" + json_lines({"Title": " Oak & Elm ", "TEXT": ARTICLE["text"]}).strip(),
         json_lines({"revid": "1", **ARTICLE, "text": ARTICLE["text"].replace("history", "history.")}),
         parquet({"id": 1, **ARTICLE}),
     ],
@@ -56,8 +56,8 @@ def test_setexpan_keeps_its_sentences_and_mentions(project, ingest):
 
 
 def test_bad_lines_are_named_and_the_rest_is_read(project, ingest):
-    printed = ingest("a.jsonl", json_lines(ARTICLE, {"title": "No text"}) + b"{oops\n" + json_lines(ARTICLE))
-    assert "line 2 of a.jsonl: it has no `text`" in printed and "line 3 of a.jsonl: it is not JSON" in printed
+    printed = ingest("a.jsonl", b"oops\n" + json_lines(ARTICLE, {"title": "No text"}, ARTICLE))
+    assert "line 3 of a.jsonl: it has no `text`" in printed and "line 1 of a.jsonl: it is not JSON" in printed
     assert len(column(project)) == 6
 
 

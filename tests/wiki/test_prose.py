@@ -30,6 +30,7 @@ def prose(wikitext):
         ("It floods.\n[[de:Fluss]]\n[[be-x-old:Рака]][[category : Rivers]]", "It floods."),
         ("The[[Elm| elm ]][[Oak|oak ]]grove and [[Ash|ash ]].", "The elm oak grove and ash."),
         ("[[Bild:A|mini|Ein Aal]]Fisch.[[Kategorie:Fische]]", "Fisch."),
+        ("See [[:Category:Moths]].\n* [[:Category:Flies]]\n* [[Gnat]]", "See Category:Moths.\nGnat"),
         ("[[It: Chapter Two]] opened.", "It: Chapter Two opened."),
         ("A [[Tarn (lake)|]] and a [[ weir ]] and [[oak]]<nowiki/>s.", "A Tarn and a weir and oaks."),
         (

@@ -19,7 +19,7 @@ from ned_builder.text_files import decode
 SHARD_BYTES = 2_500_000
 _PARQUET_ROWS = 64
 
-_DOC_START = re.compile(r'<doc (?:\w++="[^"\n]*+" )*?title="([^\n]{0,999})">\r?\n')
+_DOC_START = re.compile(r'<doc (?:\w++="[^"\n]*+" )*?title="([^\n]{0,999})">[ \t\r]*+\n')
 
 
 def doc_pieces(stream: Stream) -> Iterator[Piece]:
@@ -100,5 +100,5 @@ def _add_record(place: str, record: Any, batch: Batch) -> None:
     if not isinstance(fields.get("text"), str):
         batch.skip(place, "it has no `text`")
     else:
-        title = place if fields.get("title") is None else str(fields["title"])
+        title = " ".join(str(fields.get("title") or "").split()) or place
         batch.add(article(title, fields["text"], from_wikiextractor="revid" in fields))
