@@ -19,6 +19,7 @@ MAX_CELLS = 50_000_000
 MAX_ROWS_ABOVE_HEADER = 50
 SAMPLED_ROWS = 200
 SEPARATORS = ",;\t|"
+MARKDOWN_FENCE = "```"
 _LIMITS = (
     f"a table may have {MAX_ROWS:,} rows, {MAX_COLUMNS:,} columns and {MAX_CELLS:,} cells. "
     "Delete what lies beyond the data, or split it."
@@ -60,7 +61,7 @@ class TextTable:
         """The rows that hold data, numbered as in a spreadsheet. Each is at least as wide as the header."""
         header, first = self.header, self.header_index + 1
         for number, record in enumerate(islice(self.records, first, None), first + 1):
-            if record != header and "".join(record).strip():
+            if record != header and "".join(record).strip() not in ("", MARKDOWN_FENCE):
                 if len(record) < len(header):
                     record.extend([""] * (len(header) - len(record)))
                 yield number, record

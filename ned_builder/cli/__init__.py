@@ -1,5 +1,7 @@
 """The `ned-build` command: options and printing, no logic."""
 
+import io
+import sys
 from pathlib import Path
 
 import click
@@ -41,4 +43,6 @@ COMMANDS = {
 @click.pass_context
 def main(context: click.Context, folder: Path, dataset: str | None) -> None:
     """Build, release and score negative-aware entity set expansion datasets."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # A pipe's encoding may lack a name's letters.
     context.obj = Place(folder, dataset)

@@ -12,7 +12,7 @@ from ned_builder.sheets.cells import is_excluded, split_cell
 from ned_builder.sheets.spreadsheet_text import damage, tidy
 from ned_builder.sheets.validation import is_row_of_totals
 from ned_builder.text_files import decode
-from ned_builder.text_tables import Record, TextTable, header_key, parse_table, table_bytes
+from ned_builder.text_tables import MARKDOWN_FENCE, Record, TextTable, header_key, parse_table, table_bytes
 from ned_builder.wiki.marks import literal
 from ned_builder.wiki.table_columns import singular
 
@@ -80,7 +80,7 @@ def _from_table(table: TextTable, position: int) -> Iterator[Listed]:
 
 
 def _member(path: Path, number: int, cell: str) -> Listed:
-    if cell.startswith("```"):
+    if cell.startswith(MARKDOWN_FENCE):
         raise NedError(f"{path}, row {number}: this is a Markdown fence, not a name. Delete the row.")
     if fault := damage(cell):
         raise NedError(f"{path}, row {number}: {fault}")

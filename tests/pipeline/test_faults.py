@@ -5,7 +5,9 @@ import shutil
 from contextlib import contextmanager
 
 import pytest
+from click.testing import CliRunner
 
+from ned_builder.cli import main
 from ned_builder.pipeline.run import build_release
 from ned_builder.project.folder import Project
 from ned_builder.runner.workers import Workers
@@ -57,3 +59,11 @@ def test_an_output_cut_short_is_never_taken_for_whole(project, ned_build, undist
     assert victim.name in ned_build("release", exit_code=1)
     ned_build("run", "--workers", 1)
     assert output_checksums(project.root) == undisturbed
+
+
+def test_a_name_that_the_terminal_cannot_show_is_escaped(project):
+    project.sheet_path("towns").write_text("entity,shire,is_walled\nŁódź,North,Łódź\n", encoding="utf-8")
+    result = CliRunner("cp1252").invoke(
+        main, ["-C", str(project.root), "sheets", "check"], catch_exceptions=False
+    )
+    assert result.exit_code == 1 and "\\u0141ód\\u017a" in result.stdout

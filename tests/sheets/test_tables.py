@@ -62,7 +62,15 @@ def write_workbook(path, **tabs):
     return path
 
 
-@pytest.mark.parametrize("text", ["a,b\n1,2 | 3\n", "Title\n\na;b\n1;2 | 3\n", "Title\t\na\tb\n\t\n1\t2 | 3"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a,b\n1,2 | 3\n",
+        "```csv\na,b\n1,2 | 3\n```\n",
+        "Title\n\na;b\n1;2 | 3\n",
+        "Title\t\na\tb\n\t\n1\t2 | 3",
+    ],
+)
 def test_a_header_is_found_without_known_headings(tmp_path, text):
     (path := tmp_path / "table.csv").write_text(text)
     table = read_table(path)
