@@ -16,7 +16,7 @@ from ned_builder.candidates.spelling import decide
 from ned_builder.candidates.stage import CANDIDATES, MENTIONS, spacy_pipeline, weights_path
 from ned_builder.candidates.titles import gazetteer_of, telling_titles
 from ned_builder.candidates.weights import Weights
-from ned_builder.corpus.sources import SOURCES_FILE
+from ned_builder.corpus.stage import SOURCES_FILE
 from ned_builder.files import atomic, files_under
 from ned_builder.project import tables
 from ned_builder.project.folder import Dataset

@@ -31,12 +31,9 @@ SHORTEST_AT_OPENING = 3
 def with_whole_names(layers: Layers, tokens: Tokens, gazetteer: Gazetteer) -> tuple[Spans, Spans]:
     """Return the mentions that stand alone, and those that are only part of a longer name."""
     in_run, in_word = covered_gaps(layers.names, len(tokens)), _gaps_at_hyphens(tokens)
+    hyphenated = _hyphenated(layers, in_word, tokens)
     wholes = np.concatenate(
-        [
-            _joined(layers.names, tokens),
-            _known(gazetteer.find(tokens), in_run, tokens),
-            _hyphenated(layers, in_word, tokens),
-        ]
+        [_joined(layers.names, tokens), _known(gazetteer.find(tokens), in_run, tokens), hyphenated]
     )
     in_whole = covered_gaps(wholes, len(tokens)) | in_word
     phrases = layers.phrases[~cuts(layers.phrases, in_run | in_whole)]
@@ -45,7 +42,8 @@ def with_whole_names(layers: Layers, tokens: Tokens, gazetteer: Gazetteer) -> tu
     before_of = (in_whole & np.append(tokens.among(["of"]), False))[layers.names[:, 1]]
     names = np.concatenate([layers.names[~before_of | (lengths(layers.names) > 1)], wholes])
     is_part = cuts(names, in_whole)
-    people = _after_honorifics(layers.names, tokens)
+    unbroken = np.concatenate([layers.names[~cuts(layers.names, in_word)], hyphenated])
+    people = _after_honorifics(unbroken[np.argsort(unbroken[:, 0], kind="stable")], tokens)
     one_word = lengths(people) == 1
     alone = np.concatenate([phrases, names[~is_part], people[~one_word]])
     return alone, np.concatenate([names[is_part], people[one_word]])

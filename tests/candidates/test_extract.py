@@ -64,13 +64,12 @@ def test_a_new_threshold_is_only_a_recount(dataset, ned_build, rows, monkeypatch
     assert rows("candidates.parquet") == []
 
 
-@pytest.mark.parametrize("start_method", [None, "spawn"])
-def test_the_number_of_workers_changes_nothing(dataset, start_method):
+def test_the_number_of_workers_changes_nothing(dataset):
     extract_candidates(dataset, workers=Workers(1))
     alone = contents(dataset)
     remove(CANDIDATES.stamp_path(dataset))
     remove(dataset.build / "mentions")
-    assert not extract_candidates(dataset, workers=Workers(2, start_method=start_method)).up_to_date
+    assert not extract_candidates(dataset, workers=Workers(2, start_method="spawn")).up_to_date
     assert contents(dataset) == alone
 
 

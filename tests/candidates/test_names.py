@@ -33,6 +33,8 @@ CASES = [
         {"Ludwig"},
     ),
     ("Then Tik-Tok bowed to Coo-ee-oh and left.", {"Tik-Tok", "Coo-ee-oh"}, {"Tik", "Coo-ee"}),
+    ("They met President Han Su-ji in Oslo.", {"Han Su-ji"}, {"Han Su"}),
+    ("The wire is made of tungsten, and the poison of arsenic.", {"tungsten", "arsenic"}, set()),
     ("She runs a London-based company.", {"London", "London-based company"}, {"London-based"}),
     (
         "He left the Institute for Polar Birds, and left Oslo for Rome.",
