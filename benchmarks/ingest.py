@@ -1,4 +1,7 @@
-"""Time ingest beside WikiExtractor on a dump, and on the same words in every other kind of source."""
+"""Time ingest beside WikiExtractor on a dump, and on the same words in every other kind of source.
+
+Needs `pip install wikiextractor==3.1.0`.
+"""
 
 import argparse
 import shutil
