@@ -1,8 +1,6 @@
 """One shard, from pieces of input to Parquet. This is the function that workers run."""
 
-import gc
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -14,6 +12,7 @@ from ned_builder.corpus.batch import Batch, Piece
 from ned_builder.corpus.sentence_table import sentence_table
 from ned_builder.files import atomic
 from ned_builder.project.tables import DOCUMENTS, PAGES, REDIRECTS
+from ned_builder.runner.collector import paused_collector
 
 ROW_GROUP = 20_000
 IDS_A_SHARD = 100_000_000
@@ -32,19 +31,7 @@ class ShardTask:
         return f"{self.number:06d}"
 
 
-@contextmanager
-def _without_cycle_collection() -> Iterator[None]:
-    """A shard holds millions of objects and no cycles, and the collector would walk them again and again."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
-@_without_cycle_collection()
+@paused_collector()
 def write_shard(task: ShardTask) -> dict[str, Any]:
     batch = Batch()
     for piece in task.pieces:
