@@ -17,7 +17,8 @@ from ned_builder.release import layout
 from ned_builder.release.corpus_text import among, distinct, local_corpora, withheld_text
 from ned_builder.release.folder import ReleaseFiles, ReleaseFolder
 from ned_builder.release.manifest import FETCH_AGAIN
-from ned_builder.release.sample_runs import paused_collector, sample_columns
+from ned_builder.release.sample_runs import sample_columns
+from ned_builder.runner.collector import paused_collector
 
 if TYPE_CHECKING:
     import pandas as pd

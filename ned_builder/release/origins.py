@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from importlib.metadata import version
 from typing import Any
 
+from ned_builder.corpus.stage import SOURCES_FILE
 from ned_builder.project.folder import Dataset
 from ned_builder.release.licences import open_licence
 from ned_builder.release.manifest import SourceEntry, StageEntry
 from ned_builder.runner.stage import Stage
 from ned_builder.version import __version__
 
-SOURCES_FILE = "sources.json"
 SHEET_FOLDERS = ("schemas/", "annotations/")
 
 

@@ -1,8 +1,6 @@
 """Samples as Python objects. Those of a class repeat its long lists of names, which are converted once."""
 
-import gc
 from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import pairwise
 from typing import Any, NamedTuple, NoReturn
 
@@ -59,18 +57,6 @@ def sample_columns(files: ReleaseFiles, name: str) -> dict[str, list[Any]]:
         for column, cells in zip(QUERY_COLUMNS, zip(*queries, strict=True), strict=True):
             columns[column] += cells
     return columns
-
-
-@contextmanager
-def paused_collector() -> Iterator[None]:
-    """Samples hold no cycles, and searching their lists for some takes longer than making them."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def _run_starts(shared: pa.RecordBatch) -> Iterator[int]:

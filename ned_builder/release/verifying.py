@@ -15,7 +15,7 @@ from ned_builder.release.checks.promises import Promises
 from ned_builder.release.checks.rules import coarse_classes
 from ned_builder.release.checks.samples import ProtocolCheck
 from ned_builder.release.folder import ReleaseFolder
-from ned_builder.release.sample_runs import paused_collector
+from ned_builder.runner.collector import paused_collector
 from ned_builder.runner.summary import Summary
 
 FAULTS_SHOWN = 20

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from ned_builder.project.folder import Dataset
 from ned_builder.project.schema import UNSURE
+from ned_builder.runner.collector import paused_collector
 from ned_builder.sheets.advice import doubtful_values, weak_attributes
-from ned_builder.sheets.bulk import in_bulk
 from ned_builder.sheets.conflicts import conflicts_path
 from ned_builder.sheets.members import parse_sheets
 from ned_builder.sheets.problems import Problem, in_reading_order
@@ -37,7 +37,7 @@ class Report:
     notes: list[Problem]
 
 
-@in_bulk()
+@paused_collector()
 def check_sheets(dataset: Dataset, classes: Sequence[str] = ()) -> Report:
     """Check some classes, or all of the dataset's. Names are compared with all its sheets either way."""
     chosen = list(dict.fromkeys(classes or dataset.classes))

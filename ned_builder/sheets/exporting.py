@@ -11,8 +11,8 @@ from ned_builder.errors import NedError
 from ned_builder.files import file_sha256, write_bytes
 from ned_builder.project.folder import Dataset
 from ned_builder.project.schema import ENTITY_COLUMN
+from ned_builder.runner.collector import paused_collector
 from ned_builder.runner.summary import Summary
-from ned_builder.sheets.bulk import in_bulk
 from ned_builder.sheets.copies import FILLED_FROM, ROW_ID, Copy, CopyRow, is_copy_column, list_copies, new_id
 from ned_builder.sheets.editing import SheetEditor, editing
 from ned_builder.sheets.members import existing_sheet
@@ -34,7 +34,7 @@ class _Handout:
     content: bytes
 
 
-@in_bulk()
+@paused_collector()
 def export_sheets(
     dataset: Dataset,
     classes: Sequence[str] = (),

@@ -8,7 +8,7 @@ from pathlib import Path
 from ned_builder.errors import NedError
 from ned_builder.project.folder import Dataset
 from ned_builder.project.schema import Schema
-from ned_builder.sheets.bulk import in_bulk
+from ned_builder.runner.collector import paused_collector
 from ned_builder.sheets.clashes import find_clashes
 from ned_builder.sheets.history import History, RowHistory
 from ned_builder.sheets.problems import Problem, raise_errors
@@ -34,7 +34,7 @@ class CoarseClass:
     members: list[Member]
 
 
-@in_bulk()
+@paused_collector()
 def load_classes(dataset: Dataset) -> list[CoarseClass]:
     """Read every sheet of a dataset, or raise one error that lists all their faults. Nothing is written."""
     sheets, problems = parse_sheets(dataset, dataset.classes)

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ned_builder.project.folder import Dataset, Project
+from ned_builder.runner.collector import paused_collector
 from ned_builder.runner.lock import locked
 from ned_builder.runner.summary import Summary
 from ned_builder.sheets.agreement import Agreement, agreements
-from ned_builder.sheets.bulk import in_bulk
 from ned_builder.sheets.changes import Change, find_changes
 from ned_builder.sheets.conflicts import Conflicts, conflicts_path
 from ned_builder.sheets.copies import Copy, copy_path, list_copies
@@ -26,7 +26,7 @@ class Merged:
     open_conflicts: int = 0
 
 
-@in_bulk()
+@paused_collector()
 def merge_files(dataset: Dataset, paths: Sequence[Path], coarse_class: str | None = None) -> Merged:
     """Merge copies, or other tables, into their sheets. An error in any file stops it before it writes."""
     project, merged = dataset.project, Merged()

@@ -16,7 +16,7 @@ from ned_builder.release.pages import render
 from ned_builder.release.report import paper, statistics
 from ned_builder.release.report.classes import ClassSamples, read_classes
 from ned_builder.release.report.results import read_results
-from ned_builder.release.sample_runs import paused_collector
+from ned_builder.runner.collector import paused_collector
 from ned_builder.runner.summary import Summary
 
 
