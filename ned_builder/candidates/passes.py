@@ -19,7 +19,8 @@ from ned_builder.candidates.weights import Weights
 from ned_builder.files import atomic
 from ned_builder.runner.summary import Summary
 
-SENTENCES_A_BATCH = 25_000
+SENTENCES_A_BATCH = 12_500
+"""Larger batches ask the system for fresh memory each time, which costs more than they save."""
 FRAGMENTS = "fragments of longer names"
 
 

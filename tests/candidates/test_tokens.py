@@ -1,6 +1,6 @@
 import numpy as np
 import pyarrow as pa
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from ned_builder.candidates.fast import FastExtractor
@@ -75,7 +75,6 @@ def test_a_mention_is_the_text_at_its_offsets(sentences):
     assert places == sorted(set(places))
 
 
-@settings(max_examples=30)
 @given(SENTENCES)
 def test_a_sentence_is_read_alike_whatever_its_neighbours(sentences):
     together = [(mention["name"], mention["opening"]) for mention in mentions_of(sentences)]
