@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ned_builder.cli.method_options import methods_option, protocol_option
+from ned_builder.cli.method_options import intrusion_cost_option, methods_option, protocol_option
 from ned_builder.cli.options import Command, Place
 from ned_builder.cli.results import print_counts, print_evaluation, print_results, print_skipped
 from ned_builder.methods import registry
@@ -71,6 +71,7 @@ def baseline_options(command: Command) -> Command:
     multiple=True,
     help=f"What {', '.join(registry.MODES)} combine; may be repeated.  [default: encoder]",
 )
+@intrusion_cost_option
 @baseline_options
 @click.option("--json", "as_json", is_flag=True, help="Print JSON, not tables.")
 @click.pass_obj
@@ -92,7 +93,7 @@ def evaluate(
     elif participation:
         from ned_builder.cli.participation import run_participation
 
-        del options["language_model"]
+        del options["language_model"], options["intrusion_cost"]
         run_participation(place.dataset(), methods, vectors, events, as_json, **options)
     else:
         _score_methods(

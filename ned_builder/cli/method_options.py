@@ -13,6 +13,12 @@ protocol_option = click.option(
     show_default=True,
     help="Which splits.",
 )
+intrusion_cost_option = click.option(
+    "--intrusion-cost",
+    type=float,
+    metavar="X",
+    help="Liked names that veto gives up to avoid a disliked one; 0 ranks by liking alone.  [default: 3]",
+)
 
 
 def methods_option(choices: str) -> Callable[[Command], Command]:

@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ned_builder.cli.evaluate import evaluate as evaluate
-from ned_builder.cli.method_options import methods_option, protocol_option
+from ned_builder.cli.method_options import intrusion_cost_option, methods_option, protocol_option
 from ned_builder.cli.options import pass_dataset, worker_options
 from ned_builder.cli.printing import print_summary, print_table
 from ned_builder.methods import registry
@@ -78,15 +77,14 @@ def train(dataset: "Dataset", methods: list[str], protocol: str, workers: int | 
 @click.option("--dislike", multiple=True, metavar="NAME", help="A disliked seed; may be repeated.")
 @click.option("--method", default="veto", show_default=True, metavar="NAME", help="Trained first if need be.")
 @protocol_option
+@intrusion_cost_option
 @top_option
 @pass_dataset
-def expand(
-    dataset: "Dataset", like: tuple[str, ...], dislike: tuple[str, ...], method: str, protocol: str, top: int
-) -> None:
+def expand(dataset: "Dataset", like: tuple[str, ...], dislike: tuple[str, ...], **options: Any) -> None:
     """Show the ranking for your own seeds, with what the sheets say of each name."""
     from ned_builder.methods import expansion
 
-    found = expansion.expand(dataset, like, dislike, method, protocol, top)
+    found = expansion.expand(dataset, like, dislike, **options)
     rows = [(str(rank), entry.name, entry.coarse_class, entry.values) for rank, entry in enumerate(found, 1)]
     print_table([("rank", "name", "class", "values"), *rows], 4)
 

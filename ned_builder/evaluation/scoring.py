@@ -30,10 +30,6 @@ def evaluate(
     """
     scores, counts = score_samples(ned, predictions, split, pool)
     samples = ned.split(split)
-    granularity = [
-        f"{len(liked)}+{len(disliked)}"
-        for liked, disliked in zip(samples.positive_attributes, samples.negative_attributes, strict=True)
-    ]
     return {
         **means(scores),
         "release": ned.hash,
@@ -43,7 +39,7 @@ def evaluate(
         "classes": samples.class_id.nunique(),
         **{name: counts[name] for name in COUNTS},
         "intervals": intervals(scores, samples.class_id),
-        "by_granularity": _by_group(scores, granularity),
+        "by_granularity": _by_group(scores, granularities(samples)),
         "by_coarse_class": _by_group(scores, samples.coarse_class.tolist()),
     }
 
@@ -72,6 +68,14 @@ def score_samples(
             counts["short_rankings"] += len(ranking) < DEPTH
         rows.append(score_ranking(ranking, gold.liked, gold.disliked))
     return pd.DataFrame(rows, columns=list(METRICS)), counts
+
+
+def granularities(samples: pd.DataFrame) -> list[str]:
+    """Each sample's numbers of liked and disliked values, as in "1+2"."""
+    return [
+        f"{len(liked)}+{len(disliked)}"
+        for liked, disliked in zip(samples.positive_attributes, samples.negative_attributes, strict=True)
+    ]
 
 
 def samples_to_score(ned: Release, split: str) -> pd.DataFrame:

@@ -32,13 +32,14 @@ def expand(
     method: str = "veto",
     protocol: str = DEFAULT_PROTOCOL,
     top: int = 20,
+    intrusion_cost: float | None = None,
 ) -> list[Entry]:
     chosen = method_named(method)
     if chosen.told_coarse_class:
         raise NedError(f"{method} must be told a sample's coarse class, and reads no seed. Choose another.")
     if not liked:
         raise NedError("There is no liked seed. Give at least one.")
-    parameters = default_ranking(dataset)
+    parameters = default_ranking(dataset).changed(intrusion_cost=intrusion_cost)
     if chosen.train:
         train(dataset, [method], protocol, workers=Workers(1))
     require_inputs(dataset, method, protocol)

@@ -50,7 +50,9 @@ def _negese(*, dislike: bool) -> Method:
 
 
 METHODS: dict[str, Method] = {
-    "veto": Method("veto:rank", "probes:train", vectors=ENCODER, modules=("safetensors",)),
+    "veto": Method(
+        "veto:rank", "probes:train", vectors=ENCODER, modules=("safetensors",), heeds=("intrusion_cost",)
+    ),
     "negese": _negese(dislike=True),
     "negese-no-neg": _negese(dislike=False),
     "setexpan": Method("baselines.setexpan:rank", needs_corpus=True),

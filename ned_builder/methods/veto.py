@@ -12,9 +12,6 @@ from ned_builder.methods.search import best_rows, lengths, unit
 from ned_builder.methods.storage import read_weights
 
 SHORTLIST = 600
-# Chosen on the reference corpus's validation split.
-INTRUSION_COST = 4.0
-SIMILARITY_WEIGHT = 5.0
 
 
 def rank(materials: Materials, queries: Sequence[Query], depth: int) -> list[np.ndarray]:
@@ -42,5 +39,6 @@ def rank(materials: Materials, queries: Sequence[Query], depth: int) -> list[np.
         probes = weights[f"{number}.probes"]
         liked, disliked = hypotheses(number).judge(*np.split(expit(own @ probes[:-1] + probes[-1]), cuts))
         gate = np.exp(in_class[cuts[1] :, number])
-        rankings.append(rows[np.argsort(-gate * (liked - INTRUSION_COST * disliked), kind="stable")[:depth]])
+        worth = gate * (liked - materials.parameters.intrusion_cost * disliked)
+        rankings.append(rows[np.argsort(-worth, kind="stable")[:depth]])
     return rankings

@@ -32,6 +32,17 @@ def test_methods_rank_as_expected_on_held_out_entities(trained):
     assert {row["release"] for row in found.values()} == {ned_builder.load(trained.build / "release").hash}
 
 
+def test_a_higher_intrusion_cost_trades_liked_names_for_fewer_intrusions(trained, tmp_path):
+    dataset = copy_of(trained, tmp_path)
+    bold, wary = (
+        json.loads(run_in(dataset, "evaluate", "--method", "veto", "--intrusion-cost", cost, "--json"))[
+            "veto"
+        ]
+        for cost in (0, 1000)
+    )
+    assert bold["meanneg@100"] > wary["meanneg@100"] and bold["map@20"] > wary["map@20"]
+
+
 def test_lookup_does_well_where_entities_are_shared(released, tmp_path):
     scored = evaluate_methods(copy_of(released, tmp_path), ["lookup", "class-prior"], "paper").results
     assert scored["lookup"]["map@10"] > scored["class-prior"]["map@10"] + 20

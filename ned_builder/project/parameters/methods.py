@@ -42,6 +42,8 @@ class TrainParameters(Table):
 
 class RankParameters(Table):
     pool: Pool = ALL
+    # For veto: how many liked names it gives up to avoid a disliked one. Chosen on the validation split.
+    intrusion_cost: float = Field(3, ge=0, le=1000)
     # For vectors that are trained on the corpus.
     window: int = Field(21, ge=1, le=1000)
     dimensions: int = Field(100, ge=2, le=2000)
