@@ -75,7 +75,7 @@ def expand(
         samples = chance.random((SAMPLES, len(members))).argsort(1)[:, :MEMBERS_A_SAMPLE]
         scores = np.sqrt(likeness[samples].mean(1) * np.resize(fit[positive], (SAMPLES, len(entities))))
         votes = mean_reciprocal_ranks(scores * is_open, COUNTED_RANKS)
-        added = by_score(votes, max(LEAST_GROWTH, np.count_nonzero(votes >= LEAST_MEAN_RECIPROCAL_RANK)))
+        added = by_score(votes, max(LEAST_GROWTH, int((votes >= LEAST_MEAN_RECIPROCAL_RANK).sum())))
         members = np.concatenate([members, added])
         if not len(added) or len(members) >= seed_count + SET_SIZE:
             return pd.unique(np.concatenate([members, by_score(scores.mean(0) + is_open, len(entities))]))

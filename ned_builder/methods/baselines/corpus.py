@@ -59,7 +59,7 @@ class Corpus:
 
     @cached_property
     def entities(self) -> pd.Index:
-        return pd.Index(sorted({self.aliases.get(phrase, phrase) for phrase in self._phrases}), dtype=object)
+        return pd.Index(sorted(set(self._folded)), dtype=object)
 
     def places(self, names: pd.Index) -> sparse.csr_array:
         """The matrix that turns rows of entities into rows of `names`, with zeros for a stranger."""
@@ -70,7 +70,7 @@ class Corpus:
         )
 
     def passages(self, description: str) -> Iterator[Passage]:
-        entity_of = self.entities.get_indexer([self.aliases.get(phrase, phrase) for phrase in self._phrases])
+        entity_of = self.entities.get_indexer(self._folded)
         numbers: dict[str, int] = {}
         shards = files.files_under(self.dataset.build / "corpus" / "sentences")
         with progress_bar(description, len(shards), "file") as bar:
@@ -107,6 +107,10 @@ class Corpus:
         for outdated in set(folder.parent.iterdir()) - {folder}:
             files.remove(outdated)
         return arrays
+
+    @cached_property
+    def _folded(self) -> pd.Index:
+        return pd.Index([self.aliases.get(phrase, phrase) for phrase in self._phrases], dtype=object)
 
     @cached_property
     def _phrases(self) -> pd.Index:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import torch
@@ -27,7 +28,7 @@ class LanguageModel:
             )
         self.blank: str = self.tokenizer.mask_token
         self._device = "cuda" if has_gpu() else "cpu"
-        self._model = in_precision(model.eval(), resolve_precision("auto")).to(self._device)
+        self._model: Any = in_precision(model.eval(), resolve_precision("auto")).to(self._device)
 
     @cached_property
     def pieces(self) -> list[str]:

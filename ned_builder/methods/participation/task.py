@@ -112,7 +112,7 @@ def _hits(name: str, rank: Callable[[list[list[int]], int], Rankings], queries: 
 
 def _scores(hits: pd.DataFrame, queries: pd.DataFrame) -> dict[str, Any]:
     overall, bounds = means(hits), intervals(hits, queries["event"])
-    methods: dict[str, Any] = {name: {PRECISION: overall[name], "interval": bounds[name]} for name in hits}
+    methods: dict[str, Any] = {name: {PRECISION: overall[name], "interval": bounds[name]} for name in overall}
     counts = {}
     for measure, least in BANDS.items():
         bands = pd.cut(queries[measure], [*least.values(), np.inf], right=False, labels=[*least])
