@@ -64,13 +64,14 @@ def _print_release(ned: "Release") -> None:
     samples = ned.test if len(ned.test) else ned.train
     if len(samples):
         sample = min(
-            samples.itertuples(), key=lambda row: (not len(row.negative_seeds), len(row.description))
+            samples.to_dict("records"),
+            key=lambda row: (not len(row["negative_seeds"]), len(row["description"])),
         )
-        click.secho(f"\nA sample: {sample.description}", bold=True)
-        answer = [name for name in sample.positives if name not in sample.positive_seeds]
+        click.secho(f"\nA sample: {sample['description']}", bold=True)
+        answer = [name for name in sample["positives"] if name not in sample["positive_seeds"]]
         for label, names in (
-            ("like", sample.positive_seeds),
-            ("dislike", sample.negative_seeds),
+            ("like", sample["positive_seeds"]),
+            ("dislike", sample["negative_seeds"]),
             ("answer", answer),
         ):
             click.echo(f"  {label:<8}{shorten(', '.join(names), 100, placeholder=' ...')}")

@@ -24,7 +24,7 @@ Seed = Annotated[int, Field(ge=0, lt=2**32)]
 
 
 class EmbedParameters(Table):
-    encoder: str = Field("bert-base-cased", min_length=1)
+    encoder: str = Field(default="bert-base-cased", min_length=1)
     contexts: PositiveInt = 50
     pool: Pool = ALL
     margin: NonNegativeInt = 4
@@ -35,19 +35,19 @@ class TrainParameters(Table):
     seed: Seed = 0
     steps: PositiveInt = 1200
     # The encoder's size unless set, which makes it the paper's 768 with the paper's encoder.
-    hidden: int | None = Field(None, ge=1, le=8192)
+    hidden: int | None = Field(default=None, ge=1, le=8192)
     random_negatives: PositiveInt = 4000
-    dropout: float = Field(0.2, ge=0, lt=1)
+    dropout: float = Field(default=0.2, ge=0, lt=1)
 
 
 class RankParameters(Table):
     pool: Pool = ALL
     # For veto: how many liked names it gives up to avoid a disliked one. Chosen on the validation split.
-    intrusion_cost: float = Field(3, ge=0, le=1000)
+    intrusion_cost: float = Field(default=3, ge=0, le=1000)
     # For vectors that are trained on the corpus.
-    window: int = Field(21, ge=1, le=1000)
-    dimensions: int = Field(100, ge=2, le=2000)
-    epochs: int = Field(5, ge=1, le=1000)
+    window: int = Field(default=21, ge=1, le=1000)
+    dimensions: int = Field(default=100, ge=2, le=2000)
+    epochs: int = Field(default=5, ge=1, le=1000)
     seed: Seed = 0
     # For CGExpan.
-    language_model: str = Field("distilbert/distilbert-base-uncased", min_length=1)
+    language_model: str = Field(default="distilbert/distilbert-base-uncased", min_length=1)

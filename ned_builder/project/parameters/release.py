@@ -6,7 +6,7 @@ from ned_builder.project.toml_files import Table
 
 
 class ReleaseParameters(Table):
-    contexts: int = Field(50, ge=1, le=10_000)
+    contexts: int = Field(default=50, ge=1, le=10_000)
     # For the dataset card and Croissant. `licence` covers the labels and samples; each source has its own.
     licence: str | None = None
     creator: str | None = None

@@ -17,15 +17,15 @@ class SampleParameters(Table):
     seed: NonNegativeInt = 0
     liked: Sizes = (0, 1, 2)
     disliked: Sizes = (0, 1, 2)
-    positive_seeds: int = Field(5, ge=1, le=50)
-    negative_seeds: int = Field(3, ge=1, le=50)
+    positive_seeds: int = Field(default=5, ge=1, le=50)
+    negative_seeds: int = Field(default=3, ge=1, le=50)
     min_positives: PositiveInt = 10
     min_negatives: PositiveInt = 4
-    max_classes: int = Field(250, ge=1, le=1_000_000)
+    max_classes: int = Field(default=250, ge=1, le=1_000_000)
     validation_classes: NonNegativeInt = 15
     test_classes: NonNegativeInt = 30
-    samples_per_class: int = Field(24, ge=1, le=100_000)
-    eval_samples_per_class: int = Field(3, ge=1, le=100_000)
+    samples_per_class: int = Field(default=24, ge=1, le=100_000)
+    eval_samples_per_class: int = Field(default=3, ge=1, le=100_000)
 
     @model_validator(mode="after")
     def _leave_something_to_find(self) -> Self:
