@@ -19,7 +19,7 @@ def is_left_out(title: str) -> bool:
 
 
 def left_out_documents(dataset: Dataset) -> dict[int, str]:
-    left_out = {}
+    left_out: dict[int, str] = {}
     for file in files_under(dataset.build / "corpus" / "documents"):
         documents = pq.read_table(file, columns=["doc_id", "title"]).to_pydict().values()
         left_out |= {doc_id: title for doc_id, title in zip(*documents, strict=True) if is_left_out(title)}

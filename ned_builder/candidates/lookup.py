@@ -56,9 +56,9 @@ def look_up(dataset: Dataset, name: str, sentences: int) -> Phrase:
             redirects = connection.execute(REDIRECTS, {"files": files, "titles": titles}).fetchall()
     # The files take turns, which spreads the examples over the corpus.
     in_turn = sorted(
-        (turn, Path(file).name, *place) for file, _, places in by_file for turn, place in enumerate(places)
+        (turn, Path(file).name, place) for file, _, places in by_file for turn, place in enumerate(places)
     )
-    examples = [_example(corpus, *mention) for _, *mention in in_turn[:sentences]]
+    examples = [_example(corpus, shard, *place) for _, shard, place in in_turn[:sentences]]
     return Phrase(sum(count for _, count, _ in by_file), examples, [title for (title,) in redirects])
 
 

@@ -55,7 +55,7 @@ class Sentence:
             )
             after_stop = text == "." or (after_stop and not text[0].isalnum())
         self.capitals_mark_names = doc.lang_ not in LANGUAGES_THAT_CAPITALISE_NOUNS
-        parsed = doc.noun_chunks_iterator is not None and doc.has_annotation("DEP")
+        parsed = doc.vocab.get_noun_chunks is not None and doc.has_annotation("DEP")
         self.noun_chunks = [(chunk.start, chunk.end) for chunk in doc.noun_chunks] if parsed else None
 
     def chunks(self) -> Iterator[Range]:

@@ -32,7 +32,7 @@ def spacy_pipeline(dataset: Dataset, parameters: CandidateParameters) -> str:
 
 def _models(dataset: Dataset, parameters: CandidateParameters) -> dict[str, str]:
     """The shipped weights are not among these: the stage's version stands for them."""
-    models = {}
+    models: dict[str, str] = {}
     if parameters.weights:
         models |= remembered_checksums(dataset, weights_path(dataset, parameters))
     if parameters.extractor == "spacy" and not parameters.pipeline:
