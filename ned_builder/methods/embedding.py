@@ -105,4 +105,5 @@ class _Embedder:
         self.summary.read["names with no context, encoded alone"] += len(bare)
         alone = pd.DataFrame({"name": bare, "text": bare, "start": 0, "end": bare.str.len()})
         contexts = pd.concat([contexts[alone.columns], alone], ignore_index=True)
-        return contexts.astype({"start": int, "end": int}).assign(entity=names.get_indexer(contexts["name"]))
+        entity = names.get_indexer(pd.Index(contexts["name"]))
+        return contexts.astype({"start": int, "end": int}).assign(entity=entity)
