@@ -26,7 +26,7 @@ top_option = click.option(
 @click.option("--contexts", type=int, metavar="N", help="Sentences an entity, at most.  [default: 50]")
 @click.option("--pool", metavar="N", help="Keep the members and N other candidates.  [default: all]")
 @click.option(
-    "--margin", type=int, metavar="N", help="Word pieces read on each side of a mention.  [default: 4]"
+    "--margin", type=int, metavar="N", help="Word pieces read on each side of a mention.  [default: 6]"
 )
 @click.option(
     "--precision",

@@ -5,7 +5,7 @@ from typing import Any
 from ned_builder.runner.workers import Workers
 
 # Rough figures for one core in int8, with sentences shared as they are in Wikipedia.
-PIECES_A_CONTEXT = 11
+PIECES_A_CONTEXT = 13
 OPERATIONS_A_SECOND = 1.3e11
 LONG_HOURS = 1
 

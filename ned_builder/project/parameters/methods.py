@@ -27,7 +27,7 @@ class EmbedParameters(Table):
     encoder: str = Field(default="bert-base-cased", min_length=1)
     contexts: PositiveInt = 50
     pool: Pool = ALL
-    margin: NonNegativeInt = 4
+    margin: NonNegativeInt = 6
     precision: Literal["auto", "fp32", "bf16", "int8"] = "auto"
 
 
