@@ -16,7 +16,7 @@ from ned_builder.evaluation.gold import gold_of
 from ned_builder.evaluation.predictions import read_predictions
 from ned_builder.evaluation.scoring import score_samples
 from ned_builder.methods.registry import TRAINED
-from ned_builder.methods.stage import model_stage
+from ned_builder.methods.stage import default_ranking, model_stage
 from ned_builder.methods.testing import PREDICTIONS_FILE, SCORES_FILE, evaluate_methods, ranking_folder
 from ned_builder.methods.training import train
 from ned_builder.project.folder import Dataset
@@ -26,6 +26,7 @@ from ned_builder.runner.workers import Workers
 SEEDS = (0, 1, 2)
 # Of the other trained methods, every seed gives the same model.
 SEEDED = ("negese", "negese-no-neg")
+INTRUSION_COSTS = (0, 1, 2, 3, 4)
 TOP = 20
 KINDS = ("in P", "in N", "rest of the class", "other classes", "in no sheet")
 
@@ -73,6 +74,15 @@ def run_methods(dataset: Dataset, ned: Release, names: Sequence[str], workers: W
     by_seed = [_run_seed(dataset, ned.protocol, seed, workers) for seed in SEEDS]
     folders |= {name: [folder / name for folder in by_seed] for name in SEEDED}
     return {name: Runs(ned, folders[name]) for name in names}
+
+
+def veto_on_validation(dataset: Dataset) -> dict[int, dict[str, Any]]:
+    """The scores under `strict` for each of INTRUSION_COSTS."""
+    found = {}
+    for cost in INTRUSION_COSTS:
+        parameters = default_ranking(dataset).changed(intrusion_cost=cost)
+        found[cost] = evaluate_methods(dataset, ["veto"], "strict", "validation", parameters).results["veto"]
+    return found
 
 
 def _run_seed(dataset: Dataset, protocol: str, seed: int, workers: Workers) -> Path:

@@ -1,6 +1,6 @@
 """Run every method on the reference corpus and on Oz, and write docs/results.md.
 
-    python -m benchmarks.results PROJECT [--encoder NAME] [--pool N] [--workers N] [--out FILE]
+    python -m benchmarks.results PROJECT [--encoder NAME] [--pool N] [--margin N] [--workers N] [--out FILE]
 
 The project's datasets `wiki` and `oz` need their sources set. Whatever is up to date is not made again.
 """
@@ -8,11 +8,12 @@ The project's datasets `wiki` and `oz` need their sources set. Whatever is up to
 import argparse
 import sys
 from pathlib import Path
+from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from benchmarks import result_tables
-from benchmarks.result_runs import run_methods
+from benchmarks.result_runs import run_methods, veto_on_validation
 from benchmarks.result_tables import Experiment
 from benchmarks.timing import machine
 from ned_builder import NedError, files
@@ -33,9 +34,9 @@ METHODS = ("setexpan", "case", "cgexpan", "sum", "negese-no-neg", "negese", "vet
 POSTER_EPOCHS = 2
 
 
-def experiments(dataset: Dataset, encoder: str, pool: str, workers: Workers) -> dict[str, Experiment]:
+def experiments(dataset: Dataset, embedding: dict[str, Any], workers: Workers) -> dict[str, Experiment]:
     list(build_release(dataset, workers))
-    embed(dataset, dataset.settings.embed.changed(encoder=encoder, pool=pool), workers)
+    embed(dataset, dataset.settings.embed.changed(**embedding), workers)
     found = {}
     for protocol in ("strict", "paper"):
         print(f"{dataset.name}, {protocol}", file=sys.stderr)
@@ -44,15 +45,16 @@ def experiments(dataset: Dataset, encoder: str, pool: str, workers: Workers) -> 
     return found
 
 
-def page(project: Project, encoder: str, pool: str, workers: Workers) -> str:
-    wiki = project.dataset("wiki")
+def page(project: Project, embedding: dict[str, Any], workers: Workers) -> str:
+    wiki, oz = project.dataset("wiki"), project.dataset("oz")
     environment = Environment(
         loader=FileSystemLoader(HERE), undefined=StrictUndefined, trim_blocks=True, keep_trailing_newline=True
     )
     environment.filters |= {"table": result_tables.markdown, "figure": figure, "number": "{:,}".format}
     return environment.get_template("results_page.md").render(
-        oz=experiments(project.dataset("oz"), encoder, pool, workers),
-        wiki=experiments(wiki, encoder, pool, workers),
+        oz=experiments(oz, embedding, workers),
+        wiki=experiments(wiki, embedding, workers),
+        by_cost={"Reference corpus": veto_on_validation(wiki), "Oz": veto_on_validation(oz)},
         poster=evaluate_participation(wiki, epochs=POSTER_EPOCHS)[0],
         embedded=VECTORS.parameters(wiki),
         pool=describe_pool(VECTORS.parameters(wiki).pool),
@@ -67,11 +69,13 @@ def main() -> None:
     parser.add_argument("project", type=Path)
     parser.add_argument("--encoder", default="sentence-transformers/all-MiniLM-L6-v2")
     parser.add_argument("--pool", default="3000")
+    parser.add_argument("--margin", type=int, default=4)
     parser.add_argument("--workers", type=int, default=every_core())
     parser.add_argument("--out", type=Path, default=HERE.parent / "docs" / "results.md")
     given = parser.parse_args()
+    embedding = {"encoder": given.encoder, "pool": given.pool, "margin": given.margin}
     try:
-        text = page(Project.open(given.project), given.encoder, given.pool, Workers(given.workers))
+        text = page(Project.open(given.project), embedding, Workers(given.workers))
     except NedError as error:
         sys.exit(f"Error: {error}")
     files.write_text(given.out, text)
