@@ -89,7 +89,9 @@ def main() -> None:
     parser.add_argument("-d", "--dataset", default=DEFAULT_DATASET)
     for option in ("--encoder", "--pool", "--contexts", "--margin", "--precision"):
         parser.add_argument(option)
+    parser.add_argument("--no-scores", action="store_true", help="only time the two sides")
     options = vars(parser.parse_args())
+    methods = [] if options.pop("no_scores") else list(SEEDS_BY_METHOD)
     dataset = Project.open(options.pop("project")).dataset(options.pop("dataset"))
     chosen, ned = dataset.settings.embed.changed(**options), load(dataset.build / "release")
     names = pool_names(ned, chosen.pool)
@@ -98,8 +100,8 @@ def main() -> None:
     torch.set_num_threads(1)
     load_pretrained(chosen.encoder, "AutoModel")  # Neither side pays for imports or a download.
 
-    print(f"| Vectors | Time | Contexts a second | {' | '.join(f'`{name}`' for name in SEEDS_BY_METHOD)} |")
-    print("|---" * (3 + len(SEEDS_BY_METHOD)) + "|")
+    print("| Vectors | Time | Contexts a second |" + "".join(f" `{name}` |" for name in methods))
+    print("|---" * (3 + len(methods)) + "|")
     with tempfile.TemporaryDirectory() as scratch:
         uncached = replace(dataset, project=replace(dataset.project, root=Path(scratch)))
         sides: dict[str, Callable[[], np.ndarray]] = {
@@ -111,7 +113,7 @@ def main() -> None:
             vectors = make().astype(np.float16)
             seconds, cpu = time.perf_counter() - start, _cpu_seconds() - cpu_start
             pool = RankParameters(pool=chosen.pool)
-            scores = [f"{map_at_10(uncached, ned, pool, vectors, name):.1f}" for name in SEEDS_BY_METHOD]
+            scores = [f"{map_at_10(uncached, ned, pool, vectors, name):.1f}" for name in methods]
             cells = [label, f"{seconds:.1f} s ({cpu:.1f} CPU s)", f"{len(contexts) / seconds:,.0f}", *scores]
             print(f"| {' | '.join(cells)} |", flush=True)
     print(

@@ -37,12 +37,9 @@ def write_kinds(corpus: Path, folder: Path) -> list[Path]:
     return [folder / kind for kind in WRITERS]
 
 
-def fastest(runs: int, output: Path, *command: str | Path | int) -> Cost:
-    costs = []
-    for _ in range(runs):
-        shutil.rmtree(output, ignore_errors=True)
-        costs.append(measure(*command))
-    return min(costs, key=lambda cost: cost.seconds)
+def afresh(output: Path, *command: str | Path | int) -> Cost:
+    shutil.rmtree(output, ignore_errors=True)
+    return measure(*command)
 
 
 def main() -> None:
@@ -58,22 +55,31 @@ def main() -> None:
         (scratch / "ned.toml").write_text("[datasets.wiki]\n")
         corpus = scratch / "build" / "wiki" / "corpus"
 
-        def ingest(source: Path, label: str) -> Cost:
+        def ingest(source: Path) -> Cost:
             command = (*NED_BUILD, "-C", scratch, "ingest", source.resolve(), "--workers", workers)
-            cost = fastest(options.runs, scratch / "build", *command)
+            return afresh(scratch / "build", *command)
+
+        def row(label: str, cost: Cost) -> None:
             words = apart.submit(count_words, corpus).result()
             print(f"| {label} | {words:,} | {cost} | {cost.seconds / words * 1e6:.2f} |", flush=True)
-            return cost
 
-        print(f"{machine()}, {workers} workers, the fastest of {options.runs} runs.\n")
+        print(f"{machine()}, {workers} workers, the dump's fastest of {options.runs} runs.\n")
         print("| Source | Words | Time | Seconds a million words |\n|---|---|---|---|")
-        ours = ingest(options.dump, f"`{options.dump.name}`")
         peer = (sys.executable, "-m", "wikiextractor.WikiExtractor", "--no-templates", "--processes", workers)
-        theirs = fastest(options.runs, scratch / "peer", *peer, "-q", "-o", scratch / "peer", options.dump)
+        # In turns, so that a busy spell of the machine slows both sides.
+        turns = [
+            (
+                ingest(options.dump),
+                afresh(scratch / "peer", *peer, "-q", "-o", scratch / "peer", options.dump),
+            )
+            for _ in range(options.runs)
+        ]
+        ours, theirs = (min(side, key=lambda cost: cost.seconds) for side in zip(*turns, strict=True))
+        row(f"`{options.dump.name}`", ours)
         for source in apart.submit(write_kinds, corpus, scratch).result():
-            ingest(source, f"The same as {source.name}")
+            row(f"The same as {source.name}", ingest(source))
         for source in options.sources:
-            ingest(source, f"`{source.name}`")
+            row(f"`{source.name}`", ingest(source))
     print(
         f"\nWikiExtractor {version('wikiextractor')} on the dump: {theirs}. `ingest` is "
         f"{theirs.seconds / ours.seconds:.1f}x as fast "

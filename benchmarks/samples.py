@@ -31,10 +31,11 @@ def main() -> None:
         shipped = init_project(Path(scratch, "shipped"))
         for dataset in ("wiki", "hp", "oz"):
             print(row(f"`{dataset}`", shipped, dataset), flush=True)
-        large = init_project(Path(scratch, "large"), empty=True)
-        for number in range(20):
-            write_class(large, f"class_{number}", members=2_500, attributes=6, values=8)
-        print(row("20 generated sheets of 2,500 rows", large, "wiki", "--max-classes", 2_200))
+        for sheets in (10, 20):
+            large = init_project(Path(scratch, f"large-{sheets}"), empty=True)
+            for number in range(sheets):
+                write_class(large, f"class_{number}", members=2_500, attributes=6, values=8)
+            print(row(f"{sheets} generated sheets of 2,500 rows", large, "wiki", "--max-classes", 2_200))
 
 
 if __name__ == "__main__":
