@@ -2,23 +2,28 @@
 
 import errno
 import glob
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from uuid import uuid4
 
 import duckdb
 import pyarrow as pa
+import pyarrow.parquet as pq
 
 from ned_builder.files import remove
 
 MEMORY_LIMIT = "1500MB"
 MOST_THREADS = 8
 """Each thread needs a part of that memory for itself."""
+PART_BYTES = 2_000_000_000
+"""DuckDB spills a grouping to disk, but gives up on one that is many times its memory."""
 # Left to itself, DuckDB would take a folder called name=x for a column.
 PARQUET_MACRO = """
     CREATE MACRO parquet(files) AS TABLE FROM read_parquet(files, filename = true, hive_partitioning = false)
 """
+# Without the casts, the remainder would be taken in 128 bits, at six times the cost.
+PART_MACRO = "CREATE MACRO in_part(key, part, parts) AS hash(key) % parts::UBIGINT = part::UBIGINT"
 
 
 def literal_paths(files: Iterable[Path]) -> list[str]:
@@ -26,8 +31,22 @@ def literal_paths(files: Iterable[Path]) -> list[str]:
     return [glob.escape(str(file)) for file in files]
 
 
-def query(connection: duckdb.DuckDBPyConnection, sql: str, **parameters: object) -> pa.Table:
-    return pa.table(connection.sql(sql, params=parameters))
+def part_count(files: Sequence[Path], row_bytes: int) -> int:
+    return 1 + sum(pq.read_metadata(file).num_rows for file in files) * row_bytes // PART_BYTES
+
+
+def grouped_in_parts(
+    connection: duckdb.DuckDBPyConnection, sql: str, files: Sequence[Path], row_bytes: int, **values: object
+) -> pa.Table:
+    """Run a grouping of `$files` once for each part of its keys, which `in_part(key, $part, $parts)` picks.
+
+    `row_bytes` is about how much the grouping holds for each row of the files.
+    """
+    parts = part_count(files, row_bytes)
+    values |= {"files": literal_paths(files), "parts": parts}
+    return pa.concat_tables(
+        pa.table(connection.sql(sql, params=values | {"part": part})) for part in range(parts)
+    )
 
 
 @contextmanager
@@ -43,6 +62,7 @@ def database(folder: Path, threads: int) -> Iterator[duckdb.DuckDBPyConnection]:
         with duckdb.connect(config=dict(settings)) as connection:
             connection.execute("SET enable_progress_bar = false")
             connection.execute(PARQUET_MACRO)
+            connection.execute(PART_MACRO)
             yield connection
     except duckdb.OutOfMemoryException as error:
         if "temp" in str(error).partition("\n")[0]:

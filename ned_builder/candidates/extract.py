@@ -10,9 +10,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from pyarrow import feather
 
-from ned_builder.candidates.database import database, literal_paths, query
+from ned_builder.candidates.database import database, grouped_in_parts
 from ned_builder.candidates.passes import Job
-from ned_builder.candidates.spelling import decide
+from ned_builder.candidates.spelling import decide, usage_of_known
 from ned_builder.candidates.stage import CANDIDATES, MENTIONS, spacy_pipeline, weights_path
 from ned_builder.candidates.titles import gazetteer_of, telling_titles
 from ned_builder.candidates.weights import Weights
@@ -28,12 +28,17 @@ from ned_builder.runner.summary import Summary
 from ned_builder.runner.workers import Workers
 
 ENGLISH = ("en", "simple")
-# Rare phrases all fall into one row without a name, so that one reading gives their number too.
+KNOWN_USAGE = "known.parquet"
+# Rare phrases fall into a row without a name, so that one reading gives their number too.
 COUNT = """
-    WITH counts AS (SELECT name AS phrase, count(*) AS mentions FROM parquet($files) GROUP BY name)
+    WITH counts AS (
+        SELECT name AS phrase, count(*) AS mentions FROM parquet($files)
+        WHERE in_part(name, $part, $parts) GROUP BY name
+    )
     SELECT if(mentions >= $least, phrase, NULL) AS name, max(mentions) AS frequency, count(*) AS phrases
-    FROM counts GROUP BY name ORDER BY frequency DESC, name
+    FROM counts GROUP BY name
 """
+COUNT_ROW_BYTES = 25
 
 
 def extract_candidates(
@@ -76,8 +81,10 @@ def _find(dataset: Dataset, parameters: CandidateParameters, workers: Workers, f
     with atomic(job.gazetteer) as temporary:
         gazetteer_of(known_names).write(temporary)
     run_pass(job.find_mentions, "Finding phrases")
+    with atomic(job.usage(KNOWN_USAGE)) as temporary:
+        pq.write_table(usage_of_known(known_names), temporary)
     with database(folder, workers.count) as connection, atomic(job.verdicts) as temporary:
-        verdicts = decide(connection, [job.usage(name) for name in sizes], known_names)
+        verdicts = decide(connection, [job.usage(name) for name in (*sizes, KNOWN_USAGE)])
         feather.write_feather(verdicts, temporary, compression="uncompressed")
     run_pass(job.name_mentions, "Writing mentions")
     return summary
@@ -94,17 +101,18 @@ def _notes_on_other_languages(corpus: Path) -> Iterator[str]:
 
 def _count(dataset: Dataset, least: int, workers: Workers, folder: Path) -> Summary:
     with database(folder, workers.count) as connection:
-        files = literal_paths(files_under(dataset.build / "mentions"))
-        counts = query(connection, COUNT, files=files, least=least)
-    candidates = counts.drop_null()
+        files = files_under(dataset.build / "mentions")
+        counts = grouped_in_parts(connection, COUNT, files, COUNT_ROW_BYTES, least=least)
+    candidates = counts.drop_null().sort_by([("frequency", "descending"), ("name", "ascending")])
     with atomic(folder / "candidates.parquet") as temporary:
         pq.write_table(candidates.select(tables.CANDIDATES.names).cast(tables.CANDIDATES), temporary)
     summary = Summary()
     summary.wrote["candidates"] = len(candidates)
-    for rare in counts.slice(len(candidates)).to_pylist():
-        summary.dropped[f"phrases with a frequency under {least}"] = rare["phrases"]
+    if rare := counts.filter(counts["name"].is_null()).to_pylist():
+        summary.dropped[f"phrases with a frequency under {least}"] = sum(part["phrases"] for part in rare)
         if not candidates:
+            most = max(part["frequency"] for part in rare)
             summary.notes.append(
-                f"No phrase has a frequency over {rare['frequency']}: lower --min-frequency, or add text."
+                f"No phrase has a frequency over {most}: lower --min-frequency, or add text."
             )
     return summary

@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from duckdb import DuckDBPyConnection
 
-from ned_builder.candidates.database import literal_paths, query
+from ned_builder.candidates.database import grouped_in_parts
 from ned_builder.candidates.mentions import ARTICLE
 from ned_builder.project.tables import MENTIONS
 
@@ -25,24 +25,27 @@ PLACES = ("opening", "after_article", "part")
 VERDICTS = ("lowered", "takes_article", "fragment")
 
 # The spellings of a name share a key, so one grouping brings its evidence together.
+# Sums of whole numbers are exact as doubles, and take half the memory that DuckDB gives to integers'.
 DECIDE = f"""
-    WITH usage AS (
-        SELECT name, total, opening, after_article, part, 0 AS known FROM parquet($usage)
-        UNION ALL SELECT name, 0, 0, 0, 0, 1 FROM known_names
-    ), split AS (
-        SELECT *, starts_with(name, '{ARTICLE}') AS titled,
-            if(titled, name[{len(ARTICLE) + 1}:], name) AS bare, upper(bare[1]) || bare[2:] AS key
-        FROM usage
-    ), forms AS (SELECT *, name = key AS capital, NOT titled AND name != key AS lower FROM split)
+    WITH split AS (
+        SELECT *, (total = 0)::INT AS known, starts_with(name, '{ARTICLE}') AS titled,
+            1 + {len(ARTICLE)} * titled::INT AS initial, substr(name, initial + 1) AS rest,
+            upper(substr(name, initial, 1)) || rest AS key
+        FROM parquet($files) WHERE in_part(rest, $part, $parts)
+    ), forms AS (
+        SELECT *, (name = key)::INT::DOUBLE AS capital, (NOT titled AND name != key)::INT AS lower FROM split
+    )
     SELECT key AS name,
-        sum(opening * capital::INT) > 0 AND sum(total * lower::INT) > {LOWER_CASE_MAJORITY}
-            * sum((total - opening + known * {KNOWN_CAPITAL_WEIGHT}) * capital::INT) AS lowered,
-        sum(after_article * capital::INT) > 0
-            AND sum((total + known) * titled::INT - (total - after_article) * capital::INT) > 0
-            AS takes_article,
-        sum(part * capital::INT) > {FRAGMENT_MAJORITY} * (1 + sum((total - part) * capital::INT)) AS fragment
+        bool_or(opening * capital > 0) AND sum(
+            total * lower
+            - {LOWER_CASE_MAJORITY} * (total - opening + known * {KNOWN_CAPITAL_WEIGHT}) * capital
+        ) > 0 AS lowered,
+        bool_or(after_article * capital > 0)
+            AND sum((total + known) * titled::INT - (total - after_article) * capital) > 0 AS takes_article,
+        sum((part - {FRAGMENT_MAJORITY} * (total - part)) * capital) > {FRAGMENT_MAJORITY} AS fragment
     FROM forms GROUP BY key HAVING lowered OR takes_article OR fragment
 """
+DECIDE_ROW_BYTES = 100
 
 
 def usage_of(mentions: pa.Table) -> tuple[pa.Table, pa.Table]:
@@ -57,10 +60,14 @@ def usage_of(mentions: pa.Table) -> tuple[pa.Table, pa.Table]:
     return mentions.drop_columns("name").append_column("name", names.indices), usage
 
 
-def decide(connection: DuckDBPyConnection, usage_files: list[Path], known_names: pa.Array) -> pa.Table:
+def usage_of_known(names: pa.Array) -> pa.Table:
+    """A row with no mention at all stands for a known name."""
+    return pa.table({"name": names} | dict.fromkeys((*PLACES, "total"), np.zeros(len(names), np.int32)))
+
+
+def decide(connection: DuckDBPyConnection, usage_files: list[Path]) -> pa.Table:
     """The names for which a verdict holds, with a column for each of VERDICTS."""
-    connection.register("known_names", pa.table({"name": known_names}))
-    return query(connection, DECIDE, usage=literal_paths(usage_files))
+    return grouped_in_parts(connection, DECIDE, usage_files, DECIDE_ROW_BYTES)
 
 
 def respell(mentions: pa.Table, names: pa.Array, verdicts: pa.Table) -> pa.Table:

@@ -73,6 +73,18 @@ def test_the_number_of_workers_changes_nothing(dataset):
     assert contents(dataset) == alone
 
 
+@pytest.mark.parametrize("least", [1, 11, 12])
+def test_counting_in_parts_changes_nothing(project, ingest, ned_build, monkeypatch, least):
+    hague = ["The Hague is near Oakby.", "Zoë saw Gone with the Wind in The Hague."] * 3
+    ingest(*SOURCES, {"The Hague": hague, "Gone with the Wind (film)": hague})
+    dataset, command = Project.open(project.root).dataset(), ("extract-candidates", "--min-frequency", least)
+    whole = ned_build(*command, "--workers", 1), contents(dataset)
+    remove(CANDIDATES.stamp_path(dataset))
+    remove(dataset.build / "mentions")
+    monkeypatch.setattr(database, "part_count", lambda files, row_bytes: 5)
+    assert (ned_build(*command, "--workers", 1), contents(dataset)) == whole
+
+
 def test_a_rerun_keeps_the_finished_shards(dataset, rows, monkeypatch):
     find, seen = Job.find_mentions, []
 
