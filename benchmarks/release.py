@@ -9,11 +9,15 @@ import argparse
 import os
 import sys
 import tempfile
+import time
+from importlib import import_module
 from pathlib import Path
 
 from benchmarks.timing import NED_BUILD, machine, measure
 from ned_builder.project.folder import DEFAULT_DATASET, Project
+from ned_builder.project.tables import SPLITS
 from ned_builder.release.exports.exporting import FORMATS
+from ned_builder.release.loading import load
 from ned_builder.release.manifest import Manifest
 from ned_builder.release.stage import RELEASE
 
@@ -32,6 +36,14 @@ LOADERS = {
     "For scale: `import pandas` alone": "import pandas",
     "`ned_builder.load`, all contexts with text": "import ned_builder; ned_builder.load(release).contexts",
 }
+
+
+def seconds_to_load(release: Path) -> float:
+    import_module("pandas")
+    start, ned = time.perf_counter(), load(release)
+    for split in SPLITS:
+        ned.split(split)
+    return time.perf_counter() - start
 
 
 def main() -> None:
@@ -60,6 +72,7 @@ def main() -> None:
         for task, code in LOADERS.items():
             program = f"import sys; release, cache = sys.argv[1:]; {code}"
             row(task, sys.executable, "-c", program, release, Path(scratch, "cache"))
+    print(f"| `ned_builder.load`, after its imports | {seconds_to_load(release):.2f} s |")
     counts = Manifest.read(release).counts
     print(f"\nRows: {', '.join(f'{name} {rows:,}' for name, rows in counts.items())}. On {machine()}.")
 

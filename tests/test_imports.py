@@ -7,7 +7,10 @@ import ned_builder
 
 PACKAGE = Path(ned_builder.__file__).parent
 # A module at the top of the package is below all of these.
-LAYERS = "project runner wiki corpus candidates classes sheets samples release evaluation methods pipeline cli".split()
+LAYERS = [
+    *("project", "runner", "wiki", "corpus", "candidates", "classes", "sheets"),
+    *("samples", "release", "evaluation", "methods", "pipeline", "cli"),
+]
 
 
 def imported_by(path):

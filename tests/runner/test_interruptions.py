@@ -34,7 +34,7 @@ def wait_for(condition):
 
 @pytest.fixture
 def held(project):
-    """Start the toy stage in a process group of its own, and return once two shards are done and one waits."""
+    """Start the toy stage in its own process group, and return once two shards are done and one waits."""
     started = []
 
     def start(workers):
