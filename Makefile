@@ -2,7 +2,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 DATASET ?= wiki
-TORCH ?= 2.13.0
+TORCH ?= 2.16.0
 TORCH_CPU_INDEX ?= https://download.pytorch.org/whl/cpu
 
 BIN := $(VENV)/bin
@@ -54,4 +54,5 @@ $(VENV)/.model: $(VENV)/.core
 $(VENV)/.test: $(VENV)/.model
 	@echo "Installing the test tools"
 	@$(INSTALL) --editable ".[test]"
+	@$(BIN)/python -c "from ned_builder.pipeline.demo_corpus import demo_excerpt; demo_excerpt()"
 	@touch $@

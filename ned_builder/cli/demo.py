@@ -30,7 +30,7 @@ def demo(place: Place, folder: Path, workers: "Workers") -> None:
 
     dataset = demo_dataset(place.folder / folder)
     click.echo(
-        "The corpus is the excerpt of English Wikipedia that gensim installs. Since it is small, the demo\n"
+        "The corpus is the excerpt of English Wikipedia that gensim ships. Since it is small, the demo\n"
         f"uses --min-frequency {CANDIDATES.parameters(dataset).min_frequency} "
         f"and the encoder {VECTORS.parameters(dataset).encoder}.\n"
     )

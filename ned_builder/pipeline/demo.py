@@ -1,10 +1,11 @@
-"""A small real project: the English Wikipedia excerpt that gensim installs, and the shipped sheets."""
+"""A small real project: the English Wikipedia excerpt that gensim ships, and the shipped sheets."""
 
 from dataclasses import replace
 from pathlib import Path
 
 import tomlkit
 
+from ned_builder.pipeline.demo_corpus import demo_excerpt
 from ned_builder.pipeline.plan import sample_parameters
 from ned_builder.pipeline.run import Steps, build_corpus, build_from_sheets
 from ned_builder.project.editing import set_sources
@@ -16,22 +17,19 @@ from ned_builder.sheets.editing import remember_sheets
 from ned_builder.sheets.importing_members import import_classes
 
 DATASET = "demo"
-EXCERPT = "enwiki-latest-pages-articles1.xml-p000000010p000030302-shortened.bz2"
 MIN_FREQUENCY = 3
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 
 
 def demo_dataset(folder: Path) -> Dataset:
     """Make the demo project, or open it as its user left it."""
-    from gensim.test.utils import datapath
-
     if (folder / SETTINGS_FILE).exists() and DATASET in (project := Project.open(folder)).dataset_names:
         if any(Path(source.path).exists() for source in project.dataset(DATASET).sources):
             return project.dataset(DATASET)
     else:
         project = init_project(folder, settings=_settings())
         remember_sheets(project)
-    excerpt = Source(path=datapath(EXCERPT), licence="CC BY-SA 3.0", attribution="Wikipedia contributors")
+    excerpt = Source(path=str(demo_excerpt()), licence="CC BY-SA 3.0", attribution="Wikipedia contributors")
     return set_sources(project, DATASET, [excerpt])
 
 

@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
@@ -13,6 +14,8 @@ from ned_builder.errors import NedError, require_extra
 
 RERUN = "Finished shards are kept: run the same command again."
 CONNECT_SECONDS = 10
+# Python's default, a fork server, has every worker import the libraries again.
+START_METHOD = "fork" if sys.platform == "linux" else None
 
 
 def every_core() -> int:
@@ -23,7 +26,7 @@ def every_core() -> int:
 class Workers:
     count: int = field(default_factory=every_core)
     scheduler: str | None = None
-    start_method: str | None = None
+    start_method: str | None = START_METHOD
 
     def start(self) -> AbstractContextManager["Pool"]:
         return _cluster(self.scheduler, self.count) if self.scheduler else _processes(self)

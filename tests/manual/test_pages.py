@@ -8,9 +8,8 @@ import sys
 from pathlib import Path
 
 import pytest
-from gensim.test.utils import datapath
 
-from ned_builder.pipeline.demo import EXCERPT
+from ned_builder.pipeline.demo_corpus import demo_excerpt
 from ned_builder.pipeline.run import build_release
 from ned_builder.project.starter import init_project
 from ned_builder.runner.workers import Workers
@@ -46,7 +45,7 @@ def blocks(page, *languages):
 def built_project(tmp_path_factory):
     """The shipped sheets and the demo's corpus, with sizes that keep every command quick."""
     settings = SETTINGS.format(
-        excerpt=datapath(EXCERPT), encoder=write_encoder(tmp_path_factory.mktemp("encoder"))
+        excerpt=demo_excerpt(), encoder=write_encoder(tmp_path_factory.mktemp("encoder"))
     )
     project = init_project(tmp_path_factory.mktemp("manual"), settings=settings)
     list(build_release(project.dataset(), Workers(1)))

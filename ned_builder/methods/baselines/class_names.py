@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from gensim.parsing.preprocessing import STOPWORDS
+from spacy.lang.en.stop_words import STOP_WORDS
 from scipy.special import softmax
 
 from ned_builder.methods.baselines.language_model import LanguageModel
@@ -89,4 +89,4 @@ def _frames(model: LanguageModel, names: pd.Index, seeds: list[int]) -> list[lis
 
 
 def _can_name(word: str) -> bool:
-    return len(word) > 2 and word.isalpha() and word.lower() not in STOPWORDS
+    return len(word) > 2 and word.isalpha() and word.lower() not in STOP_WORDS

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from gensim.parsing.preprocessing import STOPWORDS
+from spacy.lang.en.stop_words import STOP_WORDS
 
 from ned_builder.methods.baselines.corpus import Arrays, Corpus, Passage
 
@@ -57,7 +57,7 @@ def _tokens(passage: Passage, entity_count: int) -> tuple[np.ndarray, np.ndarray
     """Each token's number, and whether it stays. A mention's first token stands for all of it."""
     spellings = pc.utf8_lower(passage.tokens.words)
     is_word = pc.utf8_is_alnum(pc.utf8_slice_codeunits(spellings, 0, 1))
-    kept = passage.tokens.where(pc.and_not(is_word, pc.is_in(spellings, pa.array(list(STOPWORDS)))))
+    kept = passage.tokens.where(pc.and_not(is_word, pc.is_in(spellings, pa.array(list(STOP_WORDS)))))
     first, after = passage.spans[passage.outermost].T
     opened = np.zeros(len(kept) + 1, np.int8)
     opened[first] += 1
