@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
+lazy from bs4 import UnicodeDammit
+
 
 def decode(content: bytes) -> str:
-    from bs4 import UnicodeDammit
-
     if not content:
         return ""
     return UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from ned_builder.errors import NedError
 from ned_builder.text_files import decode
+lazy from ned_builder.workbooks import worksheets
 
 MAX_TABLE_BYTES = 500_000_000
 MAX_ROWS = 2_000_000
@@ -107,8 +108,6 @@ def parse_table(
 
 
 def _parse_workbook(path: Path, content: bytes, keys: set[str], text_cell: Callable[[str], str]) -> TextTable:
-    from ned_builder.workbooks import worksheets
-
     tabs = [(list(islice(rows, SAMPLED_ROWS)), rows) for rows in worksheets(path, content, text_cell)]
     fits = [(_find_header(start, keys)[0][0], any(start)) for start, _ in tabs]
     if not tabs or (max(fits)[0] > 1 and fits.count(max(fits)) > 1):

@@ -76,7 +76,7 @@ def _as_text(value: object) -> str:
 def _refusing_damage(path: Path) -> Iterator[None]:
     try:
         yield
-    except (NedError, MemoryError):
+    except NedError, MemoryError:
         raise
     except Exception as error:  # openpyxl lets through whatever its ZIP and XML readers raise.
         raise NedError(

@@ -23,7 +23,7 @@ class Gazetteer:
     """Sorted hashes of each name's first two tokens, first three and so on. Only a whole name's is odd."""
 
     @classmethod
-    def of(cls, batches: Iterable[pa.Array]) -> "Gazetteer":
+    def of(cls, batches: Iterable[pa.Array]) -> Gazetteer:
         keys = [np.array([np.iinfo(np.uint64).max], np.uint64)]  # So that every search ends within the array.
         for names in batches:
             tokens = tokenize(names)
@@ -37,7 +37,7 @@ class Gazetteer:
         return cls(np.sort(np.concatenate(keys)))
 
     @classmethod
-    def read(cls, path: Path) -> "Gazetteer":
+    def read(cls, path: Path) -> Gazetteer:
         return cls(np.asarray(np.load(path, mmap_mode="r")))
 
     def write(self, path: Path) -> None:

@@ -3,6 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+lazy import pyarrow.parquet as pq
+lazy from rapidfuzz import fuzz, process, utils
+
 from ned_builder.candidates.stage import CANDIDATES
 from ned_builder.project.folder import Dataset
 
@@ -27,9 +30,7 @@ class CandidateIndex:
     frequencies: Mapping[str, int]
 
     @classmethod
-    def read(cls, dataset: Dataset) -> "CandidateIndex":
-        import pyarrow.parquet as pq
-
+    def read(cls, dataset: Dataset) -> CandidateIndex:
         CANDIDATES.require(dataset)
         table = pq.read_table(dataset.build / "candidates.parquet")
         names, counts = (table[column].to_numpy().tolist() for column in ("name", "frequency"))
@@ -56,8 +57,6 @@ class CandidateIndex:
 
     def nearest(self, name: str, limit: int = 3) -> list[str]:
         """The candidates that are spelt most like a name, best first."""
-        from rapidfuzz import fuzz, process, utils
-
         matches = process.extract(
             name,
             self.frequencies.keys(),

@@ -18,6 +18,7 @@ from ned_builder.candidates.tokens import tokenize
 from ned_builder.candidates.weights import Weights
 from ned_builder.files import atomic
 from ned_builder.runner.summary import Summary
+lazy from ned_builder.candidates.reference import load_reference
 
 SENTENCES_A_BATCH = 12_500
 """Larger batches ask the system for fresh memory each time, which costs more than they save."""
@@ -56,8 +57,6 @@ class Job:
     def extractor(self) -> Extractor:
         if self.pipeline is None:
             return FastExtractor(Weights.read(self.weights))
-        from ned_builder.candidates.reference import load_reference
-
         return load_reference(self.pipeline)
 
     def find_mentions(self, shard: str) -> dict[str, Any]:

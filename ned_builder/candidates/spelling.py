@@ -80,7 +80,7 @@ def respell(mentions: pa.Table, names: pa.Array, verdicts: pa.Table) -> pa.Table
         for_name[decided] = verdicts[verdict].to_numpy()
         return for_name[numbers] & mentions[place].to_numpy()
 
-    lowered, takes_article, fragment = map(holds, VERDICTS, PLACES)
+    lowered, takes_article, fragment = map(holds, VERDICTS, PLACES, strict=True)
     capitals = names.take(numbers[lowered])
     initials, rest = pc.utf8_slice_codeunits(capitals, 0, 1), pc.utf8_slice_codeunits(capitals, 1)
     spellings = [

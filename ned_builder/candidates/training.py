@@ -25,6 +25,7 @@ from ned_builder.errors import NedError, require_extra
 from ned_builder.project.folder import Dataset
 from ned_builder.runner.summary import Summary
 from ned_builder.runner.workers import Workers
+lazy from ned_builder.candidates.network import fit
 
 LEAST_LINKS = 2
 LEAST_CAPITALS = 20
@@ -60,8 +61,6 @@ def train_extractor(
 
 
 def learn(examples: pa.Table, titles: set[str], epochs: int) -> Weights:
-    from ned_builder.candidates.network import fit
-
     tokens, tags = tokens_and_tags(examples.take(np.random.default_rng(0).permutation(len(examples))))
     return fit(tokens, tags, pa.array(sorted(titles | _homographs(tokens, tags)), pa.string()), epochs)
 

@@ -48,7 +48,7 @@ class Weights:
             np.savez_compressed(file, allow_pickle=False, **arrays)
 
     @classmethod
-    def read(cls, path: Path) -> "Weights":
+    def read(cls, path: Path) -> Weights:
         remedy = "Name a file that `ned-build train-extractor` wrote, or leave out --weights."
         if not path.is_file():
             raise NedError(f"{path} does not exist. {remedy}")

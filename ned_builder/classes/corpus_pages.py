@@ -5,6 +5,8 @@ from collections.abc import Collection
 from functools import cached_property
 from typing import Any
 
+lazy import duckdb
+
 from ned_builder.corpus.stage import CORPUS
 from ned_builder.errors import NedError
 from ned_builder.project.folder import Dataset
@@ -81,8 +83,6 @@ class CorpusPages:
         files = self._files[table] if files is None else files
         if not files or not wanted:
             return []
-        import duckdb
-
         query = f"SELECT {columns} FROM read_parquet(string_split($files, chr(10))) WHERE {condition}"
         try:
             values = {"files": "\n".join(map(glob.escape, files)), "wanted": "\n".join(wanted)}
@@ -103,6 +103,4 @@ class CorpusPages:
 
     @cached_property
     def _connection(self) -> Any:
-        import duckdb
-
         return duckdb.connect()

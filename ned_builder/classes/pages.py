@@ -3,15 +3,16 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
 from ned_builder.classes.corpus_pages import CorpusPages
 from ned_builder.project.folder import Dataset
 from ned_builder.wiki.infobox_fields import Infobox
-
-if TYPE_CHECKING:
-    from ned_builder.wiki.api import Api
-    from ned_builder.wiki.wikidata import Entities
+lazy from ned_builder.classes.wikidata_dump import DumpEntities
+lazy from ned_builder.wiki.api import Api
+lazy from ned_builder.wiki.api_pages import ApiPages
+lazy from ned_builder.wiki.http import Client
+lazy from ned_builder.wiki.wikidata import ApiEntities, Entities, Site
 
 
 class Pages(Protocol):
@@ -38,10 +39,7 @@ class Network:
     contact: str | None = None
     refresh: bool = False
 
-    def _open_api(self, dataset: Dataset, url: str) -> "Api":
-        from ned_builder.wiki.api import Api
-        from ned_builder.wiki.http import Client
-
+    def _open_api(self, dataset: Dataset, url: str) -> Api:
         return Api(
             url, Client(self.contact or dataset.project.contact), dataset.build / "api-cache", self.refresh
         )
@@ -49,16 +47,11 @@ class Network:
     def pages(self, dataset: Dataset) -> Pages:
         if not self.api:
             return CorpusPages(dataset)
-        from ned_builder.wiki.api_pages import ApiPages
-
         return ApiPages(self._open_api(dataset, dataset.project.settings.api))
 
-    def wikidata_entities(self, dataset: Dataset, dump: Path | None) -> "Entities | None":
+    def wikidata_entities(self, dataset: Dataset, dump: Path | None) -> Entities | None:
         if not (dump or self.wikidata):
             return None
-        from ned_builder.classes.wikidata_dump import DumpEntities
-        from ned_builder.wiki.wikidata import ApiEntities, Site
-
         settings = dataset.project.settings
         site = Site.of(settings.api)
         return (

@@ -44,7 +44,7 @@ class DumpEntities:
                     if (match := clue.search(line)) and json.loads(match[1]) in wanted:
                         entity = json.loads(line.rstrip(b", \r"))
                         found[key_of(entity)] = entity
-                except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+                except ValueError, KeyError, TypeError, AttributeError, RecursionError:
                     raise NedError(
                         f"{self.path}, line {number:,}: this is not a whole entity. Give a Wikidata JSON "
                         "dump, which has one entity on each line."

@@ -1,19 +1,21 @@
 """The `extract-candidates`, `show` and `train-extractor` commands."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from ned_builder.cli.options import pass_dataset, worker_options
 from ned_builder.cli.printing import print_summary
 from ned_builder.errors import NedError
-
-if TYPE_CHECKING:
-    from ned_builder.candidates.matching import CandidateIndex
-    from ned_builder.project.folder import Dataset
-    from ned_builder.project.parameters.candidates import CandidateParameters
-    from ned_builder.runner.workers import Workers
+lazy from ned_builder.candidates import extract, training
+lazy from ned_builder.candidates.lookup import look_up
+lazy from ned_builder.candidates.matching import CandidateIndex
+lazy from ned_builder.candidates.stage import CANDIDATES, spacy_pipeline
+lazy from ned_builder.project.folder import Dataset
+lazy from ned_builder.project.parameters.candidates import CandidateParameters
+lazy from ned_builder.runner.workers import Workers
+lazy from ned_builder.sheets.members import load_classes
 
 MOST_REDIRECTS = 10
 NEAREST_NAMES = 5
@@ -40,13 +42,11 @@ pipeline_option = click.option(
 @click.option("--weights", metavar="FILE", help="Weights from train-extractor, in place of the shipped ones.")
 @worker_options
 @pass_dataset
-def extract_candidates(dataset: "Dataset", workers: "Workers", **options: Any) -> None:
+def extract_candidates(dataset: Dataset, workers: Workers, **options: Any) -> None:
     """Find the corpus's noun phrases and names, and count them.
 
     Another --min-frequency is only a recount.
     """
-    from ned_builder.candidates import extract
-
     print_summary(
         "extract-candidates", extract.extract_candidates(dataset, _parameters(dataset, **options), workers)
     )
@@ -74,11 +74,8 @@ def extract_candidates(dataset: "Dataset", workers: "Workers", **options: Any) -
 @pipeline_option
 @worker_options
 @pass_dataset
-def train_extractor(dataset: "Dataset", also: tuple[str, ...], pipeline: str | None, **options: Any) -> None:
+def train_extractor(dataset: Dataset, also: tuple[str, ...], pipeline: str | None, **options: Any) -> None:
     """Train the fast extractor on a corpus, with spaCy as its teacher."""
-    from ned_builder.candidates import training
-    from ned_builder.candidates.stage import spacy_pipeline
-
     datasets = [dataset.project.dataset(name) for name in dict.fromkeys([dataset.name, *also])]
     teacher = spacy_pipeline(dataset, _parameters(dataset, pipeline=pipeline))
     print_summary("train-extractor", training.train_extractor(datasets, pipeline=teacher, **options))
@@ -95,12 +92,8 @@ def train_extractor(dataset: "Dataset", also: tuple[str, ...], pipeline: str | N
     help="Examples to print.",
 )
 @pass_dataset
-def show(dataset: "Dataset", words: tuple[str, ...], sentences: int) -> None:
+def show(dataset: Dataset, words: tuple[str, ...], sentences: int) -> None:
     """Print a phrase's frequency, aliases, classes and a few sentences, or the nearest names."""
-    from ned_builder.candidates.lookup import look_up
-    from ned_builder.candidates.matching import CandidateIndex
-    from ned_builder.candidates.stage import CANDIDATES
-
     asked, index = " ".join(" ".join(words).split()), CandidateIndex.read(dataset)
     name = index.resolve(asked) or asked
     phrase, (classes, aliases) = look_up(dataset, name, sentences), _in_sheets(dataset, index, name)
@@ -127,10 +120,8 @@ def show(dataset: "Dataset", words: tuple[str, ...], sentences: int) -> None:
         click.echo(f"\n  {text[:start]}{click.style(text[start:end], bold=True)}{text[end:]}  [{title}]")
 
 
-def _in_sheets(dataset: "Dataset", index: "CandidateIndex", name: str) -> tuple[list[str], list[str]]:
+def _in_sheets(dataset: Dataset, index: CandidateIndex, name: str) -> tuple[list[str], list[str]]:
     """The classes of the members that go by a name, and those members' other names."""
-    from ned_builder.sheets.members import load_classes
-
     try:
         coarse_classes = load_classes(dataset)
     except NedError:
@@ -146,7 +137,7 @@ def _in_sheets(dataset: "Dataset", index: "CandidateIndex", name: str) -> tuple[
     return sorted(classes), sorted(aliases)
 
 
-def _parameters(dataset: "Dataset", **options: Any) -> "CandidateParameters":
+def _parameters(dataset: Dataset, **options: Any) -> CandidateParameters:
     """A path is typed from the shell's folder, and recorded from the project's."""
     for option in ("pipeline", "weights"):
         if (typed := options.get(option)) and Path(typed).exists():

@@ -2,17 +2,20 @@
 
 from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from ned_builder.cli.download import contact_option
 from ned_builder.cli.options import Command, pass_dataset
 from ned_builder.cli.printing import print_summary
-
-if TYPE_CHECKING:
-    from ned_builder.classes.pages import Network
-    from ned_builder.project.folder import Dataset
+lazy from ned_builder.classes.pages import Network
+lazy from ned_builder.project.folder import Dataset
+lazy from ned_builder.sheets.import_preview import preview as preview_lines
+lazy from ned_builder.sheets.importing_members import import_classes as import_members
+lazy from ned_builder.sheets.new_class import new_class, sources_from_options
+lazy from ned_builder.sheets.prefill import prefill as fill_blanks
+lazy from ned_builder.sheets.tick_list import offer_names
 
 
 def network_options(command: Command) -> Command:
@@ -25,8 +28,6 @@ def network_options(command: Command) -> Command:
     def with_network(
         *arguments: Any, api: bool, contact: str | None, refresh: bool, wikidata: bool = False, **options: Any
     ) -> Any:
-        from ned_builder.classes.pages import Network
-
         return command(*arguments, network=Network(api, wikidata, contact, refresh), **options)
 
     return with_network
@@ -49,12 +50,12 @@ def network_options(command: Command) -> Command:
 @network_options
 @pass_dataset
 def import_classes(
-    dataset: "Dataset",
+    dataset: Dataset,
     classes: tuple[str, ...],
     preview: bool,
     offer: int | None,
     shared: bool,
-    network: "Network",
+    network: Network,
 ) -> None:
     """Add the members that the schemas' sources list to the sheets.
 
@@ -63,17 +64,11 @@ def import_classes(
     if offer and (len(classes) != 1 or preview):
         raise click.UsageError("--offer takes one CLASS, and no --preview.")
     if preview:
-        from ned_builder.sheets.import_preview import preview as preview_lines
-
         click.echo("\n".join(preview_lines(dataset, classes, network=network)))
     elif offer:
-        from ned_builder.sheets.tick_list import offer_names
-
         print_summary("import-classes", offer_names(dataset, classes[0], offer))
     else:
-        from ned_builder.sheets.importing_members import import_classes as run
-
-        print_summary("import-classes", run(dataset, classes, network=network, shared=shared))
+        print_summary("import-classes", import_members(dataset, classes, network=network, shared=shared))
 
 
 @click.command()
@@ -89,13 +84,11 @@ def import_classes(
 @click.option("--section", multiple=True, metavar="HEADING", help="Take only this section of the list.")
 @network_options
 @pass_dataset
-def new(dataset: "Dataset", coarse_class: str, network: "Network", **given: tuple[str, ...]) -> None:
+def new(dataset: Dataset, coarse_class: str, network: Network, **given: tuple[str, ...]) -> None:
     """Start a class: write its schema and add it to the dataset.
 
     Attributes are proposed from the commonest fields of the members' infoboxes.
     """
-    from ned_builder.sheets.new_class import new_class, sources_from_options
-
     sources = sources_from_options(dataset, given)
     print_summary("sheets new", new_class(dataset, coarse_class, sources, network=network))
 
@@ -111,11 +104,9 @@ def new(dataset: "Dataset", coarse_class: str, network: "Network", **given: tupl
 )
 @network_options
 @pass_dataset
-def prefill(dataset: "Dataset", classes: tuple[str, ...], **options: Any) -> None:
+def prefill(dataset: Dataset, classes: tuple[str, ...], **options: Any) -> None:
     """Fill blank cells from list columns, infoboxes and Wikidata.
 
     A cell that holds anything, or that a person has cleared, is left alone.
     """
-    from ned_builder.sheets.prefill import prefill as run
-
-    print_summary("sheets prefill", run(dataset, classes, **options))
+    print_summary("sheets prefill", fill_blanks(dataset, classes, **options))

@@ -7,6 +7,7 @@ import click
 
 from ned_builder.cli.options import Place, worker_options
 from ned_builder.cli.printing import print_summary
+lazy from ned_builder.corpus.ingest import ingest_sources
 
 
 @click.command()
@@ -28,8 +29,6 @@ def ingest(place: Place, /, sources: tuple[Path, ...], **options: Any) -> None:
     SetExpan's sentences.json, a book as text or EPUB, or a folder of these. Files may be packed with bzip2,
     gzip or xz. The sources are recorded in ned.local.toml; with none, the recorded ones are read.
     """
-    from ned_builder.corpus.ingest import ingest_sources
-
     project = place.project()
     name = place.chosen_dataset or project.default_dataset
     print_summary("ingest", ingest_sources(project, name, sources, **options))

@@ -1,6 +1,5 @@
 from pathlib import Path
 from textwrap import shorten
-from typing import TYPE_CHECKING
 
 import click
 
@@ -8,26 +7,23 @@ from ned_builder.cli.options import Place, worker_options
 from ned_builder.cli.printing import print_summary, print_table
 from ned_builder.cli.project import FOLDER, print_results, print_steps
 from ned_builder.errors import MissingExtra
-
-if TYPE_CHECKING:
-    from ned_builder.release.loading import Release
-    from ned_builder.runner.workers import Workers
+lazy from ned_builder.candidates.stage import CANDIDATES
+lazy from ned_builder.methods.hub import EncoderUnavailable
+lazy from ned_builder.methods.stage import VECTORS
+lazy from ned_builder.pipeline.demo import demo_dataset, demo_steps
+lazy from ned_builder.pipeline.run import fit_methods
+lazy from ned_builder.project.tables import PROTOCOLS, SPLITS
+lazy from ned_builder.release.loading import Release, load
+lazy from ned_builder.release.verifying import verify
+lazy from ned_builder.runner.workers import Workers
 
 
 @click.command()
 @click.argument("folder", metavar="[DIR]", type=FOLDER, default="demo")
 @worker_options
 @click.pass_obj
-def demo(place: Place, folder: Path, workers: "Workers") -> None:
+def demo(place: Place, folder: Path, workers: Workers) -> None:
     """Build, release and validate a small real dataset in DIR (default: ./demo)."""
-    from ned_builder.candidates.stage import CANDIDATES
-    from ned_builder.methods.hub import EncoderUnavailable
-    from ned_builder.methods.stage import VECTORS
-    from ned_builder.pipeline.demo import demo_dataset, demo_steps
-    from ned_builder.pipeline.run import fit_methods
-    from ned_builder.release.loading import load
-    from ned_builder.release.verifying import verify
-
     dataset = demo_dataset(place.folder / folder)
     click.echo(
         "The corpus is the excerpt of English Wikipedia that gensim ships. Since it is small, the demo\n"
@@ -47,9 +43,7 @@ def demo(place: Place, folder: Path, workers: "Workers") -> None:
         click.echo(skipped)
 
 
-def _print_release(ned: "Release") -> None:
-    from ned_builder.project.tables import PROTOCOLS, SPLITS
-
+def _print_release(ned: Release) -> None:
     entities = ned.entities
     click.secho(
         f"\n{ned.path}: {len(entities):,} entities of {entities['coarse_class'].nunique()} coarse classes, "

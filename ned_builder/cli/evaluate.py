@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -10,9 +10,14 @@ from ned_builder.cli.method_options import intrusion_cost_option, methods_option
 from ned_builder.cli.options import Command, Place
 from ned_builder.cli.results import print_counts, print_evaluation, print_results, print_skipped
 from ned_builder.methods import registry
-
-if TYPE_CHECKING:
-    from ned_builder.project.folder import Dataset
+lazy from ned_builder.cli.participation import run_participation
+lazy from ned_builder.evaluation.predictions import read_predictions
+lazy from ned_builder.evaluation.scoring import evaluate as score
+lazy from ned_builder.methods.stage import default_ranking
+lazy from ned_builder.methods.testing import evaluate_methods
+lazy from ned_builder.project.folder import Dataset
+lazy from ned_builder.release.loading import load
+lazy from ned_builder.release.stage import RELEASE
 
 A_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
@@ -91,8 +96,6 @@ def evaluate(
     elif release:
         raise click.UsageError("--release goes with --predictions FILE. Methods run in a project folder.")
     elif participation:
-        from ned_builder.cli.participation import run_participation
-
         del options["language_model"], options["intrusion_cost"]
         run_participation(place.dataset(), methods, vectors, events, as_json, **options)
     else:
@@ -102,11 +105,8 @@ def evaluate(
 
 
 def _score_methods(
-    dataset: "Dataset", methods: list[str], protocol: str, split: str, options: dict[str, Any], as_json: bool
+    dataset: Dataset, methods: list[str], protocol: str, split: str, options: dict[str, Any], as_json: bool
 ) -> None:
-    from ned_builder.methods.stage import default_ranking
-    from ned_builder.methods.testing import evaluate_methods
-
     evaluation = evaluate_methods(
         dataset, methods, protocol, split, default_ranking(dataset).changed(**options)
     )
@@ -126,15 +126,10 @@ def _score_file(
     pool: str | None,
     as_json: bool,
 ) -> None:
-    from ned_builder.evaluation.predictions import read_predictions
-    from ned_builder.evaluation.scoring import evaluate
-    from ned_builder.release.loading import load
-    from ned_builder.release.stage import RELEASE
-
     if release is None:
         RELEASE.require(place.dataset())
     ned = load(release or place.dataset().build / "release", protocol)
-    scores = evaluate(ned, read_predictions(predictions), split, pool)
+    scores = score(ned, read_predictions(predictions), split, pool)
     if as_json:
         click.echo(json.dumps(scores, indent=1))
     else:

@@ -1,7 +1,7 @@
 """`embed`, `train`, `expand` and `sheets suggest`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -9,10 +9,10 @@ from ned_builder.cli.method_options import intrusion_cost_option, methods_option
 from ned_builder.cli.options import pass_dataset, worker_options
 from ned_builder.cli.printing import print_summary, print_table
 from ned_builder.methods import registry
-
-if TYPE_CHECKING:
-    from ned_builder.project.folder import Dataset
-    from ned_builder.runner.workers import Workers
+lazy from ned_builder.methods import embedding, expansion, suggestions, training
+lazy from ned_builder.methods.stage import VECTORS
+lazy from ned_builder.project.folder import Dataset
+lazy from ned_builder.runner.workers import Workers, every_core
 
 top_option = click.option(
     "--top", type=click.IntRange(min=1), default=20, show_default=True, metavar="N", help="Names to show."
@@ -35,14 +35,11 @@ top_option = click.option(
 )
 @pass_dataset
 @worker_options
-def embed(dataset: "Dataset", workers: "Workers", encoder: str | None, **options: Any) -> None:
+def embed(dataset: Dataset, workers: Workers, encoder: str | None, **options: Any) -> None:
     """Give each candidate a vector, from its contexts.
 
     Work is cached by content: after an edit to a sheet, only names whose contexts changed are encoded.
     """
-    from ned_builder.methods import embedding
-    from ned_builder.methods.stage import VECTORS
-
     if encoder and Path(encoder).expanduser().is_dir():
         encoder = str(Path(encoder).expanduser().resolve())
     parameters = VECTORS.configured(dataset).changed(encoder=encoder, **options)
@@ -61,11 +58,8 @@ def embed(dataset: "Dataset", workers: "Workers", encoder: str | None, **options
     "--workers", type=click.IntRange(min=1), metavar="N", help="Models at a time.  [default: every core]"
 )
 @pass_dataset
-def train(dataset: "Dataset", methods: list[str], protocol: str, workers: int | None, **options: Any) -> None:
+def train(dataset: Dataset, methods: list[str], protocol: str, workers: int | None, **options: Any) -> None:
     """Train NegESE, its ablation and veto on the vectors."""
-    from ned_builder.methods import training
-    from ned_builder.runner.workers import Workers, every_core
-
     parameters = dataset.settings.train.changed(**options)
     trained = training.train(dataset, methods, protocol, parameters, workers=Workers(workers or every_core()))
     for name, summary in trained.items():
@@ -80,10 +74,8 @@ def train(dataset: "Dataset", methods: list[str], protocol: str, workers: int | 
 @intrusion_cost_option
 @top_option
 @pass_dataset
-def expand(dataset: "Dataset", like: tuple[str, ...], dislike: tuple[str, ...], **options: Any) -> None:
+def expand(dataset: Dataset, like: tuple[str, ...], dislike: tuple[str, ...], **options: Any) -> None:
     """Show the ranking for your own seeds, with what the sheets say of each name."""
-    from ned_builder.methods import expansion
-
     found = expansion.expand(dataset, like, dislike, **options)
     rows = [(str(rank), entry.name, entry.coarse_class, entry.values) for rank, entry in enumerate(found, 1)]
     print_table([("rank", "name", "class", "values"), *rows], 4)
@@ -93,10 +85,8 @@ def expand(dataset: "Dataset", like: tuple[str, ...], dislike: tuple[str, ...], 
 @click.argument("coarse_class", metavar="CLASS")
 @top_option
 @pass_dataset
-def suggest(dataset: "Dataset", coarse_class: str, top: int) -> None:
+def suggest(dataset: Dataset, coarse_class: str, top: int) -> None:
     """Offer candidates that are like a sheet's members and not in it. The sheet is not changed."""
-    from ned_builder.methods import suggestions
-
     found = suggestions.suggest(dataset, coarse_class, top)
     print_table([("rank", "name"), *((str(rank), name) for rank, name in enumerate(found.names, 1))], 2)
     click.echo(found.note)

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-if TYPE_CHECKING:
-    from ned_builder.project.folder import Dataset, Project
+lazy from ned_builder.project.folder import Dataset, Project
+lazy from ned_builder.runner.workers import Workers, every_core
 
 Command = Callable[..., Any]
 
@@ -21,12 +21,10 @@ class Place:
     folder: Path
     chosen_dataset: str | None
 
-    def project(self) -> "Project":
-        from ned_builder.project.folder import Project
-
+    def project(self) -> Project:
         return Project.open(self.folder)
 
-    def dataset(self) -> "Dataset":
+    def dataset(self) -> Dataset:
         project = self.project()
         return project.dataset(self.chosen_dataset or project.default_dataset)
 
@@ -51,8 +49,6 @@ def worker_options(command: Command) -> Command:
     @click.option("--scheduler", metavar="ADDRESS", help="Run the shards on this Dask cluster.")
     @wraps(command)
     def with_workers(*arguments: Any, workers: int | None, scheduler: str | None, **options: Any) -> Any:
-        from ned_builder.runner.workers import Workers, every_core
-
         return command(*arguments, workers=Workers(workers or every_core(), scheduler), **options)
 
     return with_workers

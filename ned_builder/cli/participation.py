@@ -3,28 +3,25 @@
 import json
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from ned_builder.cli.printing import print_summary, print_table
-
-if TYPE_CHECKING:
-    from ned_builder.project.folder import Dataset
+lazy from ned_builder.methods.participation import tables
+lazy from ned_builder.methods.participation.stage import RESULTS_FILE
+lazy from ned_builder.methods.participation.task import evaluate_participation
+lazy from ned_builder.project.folder import Dataset
 
 
 def run_participation(
-    dataset: "Dataset",
+    dataset: Dataset,
     methods: Sequence[str],
     vectors: Sequence[str],
     events: Path | None,
     as_json: bool,
     **options: Any,
 ) -> None:
-    from ned_builder.methods.participation import tables
-    from ned_builder.methods.participation.stage import RESULTS_FILE
-    from ned_builder.methods.participation.task import evaluate_participation
-
     results, summary = evaluate_participation(dataset, methods, vectors, events, **options)
     if as_json:
         click.echo(json.dumps(results, indent=1))

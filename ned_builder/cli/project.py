@@ -1,20 +1,23 @@
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from ned_builder.cli.options import Place, pass_dataset, worker_options
 from ned_builder.cli.printing import counted, print_summary, print_table
-
-if TYPE_CHECKING:
-    from ned_builder.pipeline.run import Steps
-    from ned_builder.project.folder import Dataset
-    from ned_builder.runner.workers import Workers
+lazy from ned_builder.cli.results import print_evaluation
+lazy from ned_builder.errors import require_extra
+lazy from ned_builder.methods.testing import evaluate_methods
+lazy from ned_builder.pipeline.plan import next_command, states
+lazy from ned_builder.pipeline.run import Steps, build_release, fit_methods
+lazy from ned_builder.project.folder import Dataset
+lazy from ned_builder.project.starter import init_project
+lazy from ned_builder.runner.workers import Workers
+lazy from ned_builder.sheets.editing import remember_sheets
 
 FOLDER = click.Path(path_type=Path, file_okay=False)
 
 
-def print_steps(steps: "Steps") -> None:
+def print_steps(steps: Steps) -> None:
     for command, summary in steps:
         if summary.up_to_date:
             click.echo(f"{command}: up to date")
@@ -28,9 +31,6 @@ def print_steps(steps: "Steps") -> None:
 @click.pass_obj
 def init(place: Place, folder: Path, empty: bool) -> None:
     """Make a project folder with the shipped ned.toml, schemas and sheets."""
-    from ned_builder.project.starter import init_project
-    from ned_builder.sheets.editing import remember_sheets
-
     project = init_project(place.folder / folder, empty=empty)
     remember_sheets(project)
     datasets = ", ".join(sorted(project.dataset_names))
@@ -43,10 +43,8 @@ def init(place: Place, folder: Path, empty: bool) -> None:
 
 @click.command()
 @pass_dataset
-def status(dataset: "Dataset") -> None:
+def status(dataset: Dataset) -> None:
     """Show which stages are built, which are stale and why."""
-    from ned_builder.pipeline.plan import next_command, states
-
     click.echo(f"Dataset {dataset.name} in {dataset.project.root}: {len(dataset.classes)} classes")
     for source in dataset.sources:
         click.echo(f"  source {source.path}")
@@ -62,11 +60,8 @@ def status(dataset: "Dataset") -> None:
 @click.option("--no-corpus", is_flag=True, help="Work from the sheets alone.")
 @worker_options
 @pass_dataset
-def run(dataset: "Dataset", workers: "Workers", validate: bool, no_corpus: bool) -> None:
+def run(dataset: Dataset, workers: Workers, validate: bool, no_corpus: bool) -> None:
     """Redo what is stale, up to the release. Each stage keeps the options that it was last given."""
-    from ned_builder.errors import require_extra
-    from ned_builder.pipeline.run import build_release, fit_methods
-
     if validate:
         require_extra("model", "torch", "transformers")
     print_steps(build_release(dataset, workers, no_corpus=no_corpus or None))
@@ -75,8 +70,5 @@ def run(dataset: "Dataset", workers: "Workers", validate: bool, no_corpus: bool)
         print_results(dataset)
 
 
-def print_results(dataset: "Dataset") -> None:
-    from ned_builder.cli.results import print_evaluation
-    from ned_builder.methods.testing import evaluate_methods
-
+def print_results(dataset: Dataset) -> None:
     print_evaluation(evaluate_methods(dataset))

@@ -8,6 +8,9 @@ import click
 from ned_builder.cli.options import Place
 from ned_builder.cli.printing import print_summary
 from ned_builder.cli.release import FOLDER, chosen_release
+lazy from ned_builder.release.exports.exporting import export as export_release
+lazy from ned_builder.release.loading import load
+lazy from ned_builder.release.report.page import write_report
 
 release_option = click.option(
     "--release", "path", type=FOLDER, metavar="PATH", help="Any release.  [default: the dataset's own]"
@@ -25,8 +28,6 @@ def report(place: Place, path: Path | None, results: Path | None, out: Path | No
     It shows sizes beside the paper's, granularity, each sheet's coverage, leakage, ambiguity, results and
     a searchable list of the samples. With --release, the default is report.html in the current folder.
     """
-    from ned_builder.release.report.page import write_report
-
     release = chosen_release(place, path)
     default = Path("report.html") if path else release.parent / "report.html"
     print_summary("report", write_report(release, out or default, results))
@@ -62,12 +63,9 @@ def export(
 
     With --release, the default folder is export/<format> in the current one.
     """
-    from ned_builder.release.exports.exporting import export
-    from ned_builder.release.loading import load
-
     folder = chosen_release(place, path)
     release = load(folder, protocol, corpus=place.folder)
     default = (Path() if path else folder.parent) / "export" / format_name
     print_summary(
-        "export", export(release, format_name, out or default, in_build=not (path or out), **options)
+        "export", export_release(release, format_name, out or default, in_build=not (path or out), **options)
     )

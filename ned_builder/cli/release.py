@@ -1,24 +1,24 @@
 """`release` and `verify`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from ned_builder.cli.options import Place, pass_dataset, worker_options
 from ned_builder.cli.printing import print_summary
-
-if TYPE_CHECKING:
-    from ned_builder.project.folder import Dataset
-    from ned_builder.runner.workers import Workers
+lazy from ned_builder.project.folder import Dataset
+lazy from ned_builder.release.stage import RELEASE
+lazy from ned_builder.release.verifying import verify as verify_release
+lazy from ned_builder.release.writing import write_release
+lazy from ned_builder.runner.workers import Workers
+lazy from ned_builder.samples.generate import generate_samples
+lazy from ned_builder.samples.stage import SAMPLES
 
 FOLDER = click.Path(path_type=Path)
 
 
 def chosen_release(place: Place, path: Path | None) -> Path:
     """The release that was named, or else the dataset's own, which must be up to date."""
-    from ned_builder.release.stage import RELEASE
-
     if path:
         return path
     dataset = place.dataset()
@@ -33,14 +33,9 @@ def chosen_release(place: Place, path: Path | None) -> Path:
 @worker_options
 @pass_dataset
 def release(
-    dataset: "Dataset", out: Path | None, contexts: int | None, no_corpus: bool, workers: "Workers"
+    dataset: Dataset, out: Path | None, contexts: int | None, no_corpus: bool, workers: Workers
 ) -> None:
     """Write a folder that is ready for the Hugging Face Hub."""
-    from ned_builder.release.stage import RELEASE
-    from ned_builder.release.writing import write_release
-    from ned_builder.samples.generate import generate_samples
-    from ned_builder.samples.stage import SAMPLES
-
     parameters = RELEASE.configured(dataset).changed(contexts=contexts)
     if no_corpus:
         sampled = generate_samples(dataset, SAMPLES.parameters(dataset).changed(no_corpus=True), workers)
@@ -59,11 +54,9 @@ def verify(place: Place, path: Path | None, named: Path | None) -> None:
     Checks the checksums, recomputes each sample's answer from the entities' values, and tests every
     guarantee of both protocols. PATH needs no project folder; without it, the dataset's release is checked.
     """
-    from ned_builder.release.verifying import verify
-
     if not (path := path or named):
         dataset = place.dataset()
         path = dataset.build / "release"
         if not path.is_dir():
             path = chosen_release(place, None)
-    print_summary("verify", verify(path))
+    print_summary("verify", verify_release(path))

@@ -1,14 +1,14 @@
 """Results tables on the terminal."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from ned_builder.cli.printing import print_table
-
-if TYPE_CHECKING:
-    from ned_builder.methods.testing import Evaluation
+lazy from ned_builder.evaluation import tables
+lazy from ned_builder.methods.pool import describe_pool
+lazy from ned_builder.methods.testing import Evaluation
 
 COUNT_WORDS = {
     "missing_rankings": "samples have no ranking, and get each metric's worst value",
@@ -19,14 +19,14 @@ COUNT_WORDS = {
 }
 
 
-def print_evaluation(evaluation: "Evaluation", *, details: bool = False) -> None:
+def print_evaluation(evaluation: Evaluation, *, details: bool = False) -> None:
     print_results(evaluation.results, details=details)
     print_skipped(evaluation)
     if evaluation.file:
         click.echo(f"Wrote {evaluation.file}")
 
 
-def print_skipped(evaluation: "Evaluation", *, err: bool = False) -> None:
+def print_skipped(evaluation: Evaluation, *, err: bool = False) -> None:
     by_reason: dict[str, list[str]] = {}
     for name, reason in evaluation.skipped.items():
         by_reason.setdefault(reason, []).append(name)
@@ -35,9 +35,6 @@ def print_skipped(evaluation: "Evaluation", *, err: bool = False) -> None:
 
 
 def print_results(results: Mapping[str, Mapping[str, Any]], *, details: bool) -> None:
-    from ned_builder.evaluation import tables
-    from ned_builder.methods.pool import describe_pool
-
     first = next(iter(results.values()))
     click.secho(
         f"{first['protocol']}, {first['split']} split: {first['samples']:,} samples of {first['classes']:,} "

@@ -1,13 +1,13 @@
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from ned_builder.cli.options import pass_dataset, worker_options
 from ned_builder.cli.printing import print_summary
-
-if TYPE_CHECKING:
-    from ned_builder.project.folder import Dataset
-    from ned_builder.runner.workers import Workers
+lazy from ned_builder.project.folder import Dataset
+lazy from ned_builder.runner.workers import Workers
+lazy from ned_builder.samples import generate
+lazy from ned_builder.samples.stage import SAMPLES
 
 
 def _sizes(context: click.Context, option: click.Parameter, given: str | None) -> list[int] | None:
@@ -42,10 +42,7 @@ def _count(name: str, text: str) -> Any:
 @_count("--seed", "The random seed.  [default: 0]")
 @worker_options
 @pass_dataset
-def generate_samples(dataset: "Dataset", workers: "Workers", **options: Any) -> None:
+def generate_samples(dataset: Dataset, workers: Workers, **options: Any) -> None:
     """Draw queries and their answers from the sheets, under both protocols."""
-    from ned_builder.samples import generate
-    from ned_builder.samples.stage import SAMPLES
-
     parameters = SAMPLES.configured(dataset).changed(**options)
     print_summary("generate-samples", generate.generate_samples(dataset, parameters, workers))

@@ -1,7 +1,6 @@
 """`ned-build sheets`: checking sheets, handing them out and taking them back."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
@@ -10,9 +9,12 @@ from ned_builder.cli.options import pass_dataset
 from ned_builder.cli.printing import counted, print_summary, print_table
 from ned_builder.errors import NedError, did_you_mean
 from ned_builder.files import files_under
-
-if TYPE_CHECKING:
-    from ned_builder.project.folder import Dataset
+lazy from ned_builder.project.folder import Dataset
+lazy from ned_builder.sheets.check import check_sheets
+lazy from ned_builder.sheets.exporting import export_sheets
+lazy from ned_builder.sheets.merging import merge_files
+lazy from ned_builder.sheets.resolving import resolve_conflicts
+lazy from ned_builder.sheets.sharing import Sharing
 
 COMMANDS = {
     "new": "classes:new",
@@ -34,13 +36,11 @@ def sheets() -> None:
 @click.command()
 @click.argument("classes", nargs=-1, metavar="[CLASS]...")
 @pass_dataset
-def check(dataset: "Dataset", classes: tuple[str, ...]) -> None:
+def check(dataset: Dataset, classes: tuple[str, ...]) -> None:
     """Report every problem in the sheets, and their progress.
 
     The exit status is 1 if there are errors. Warnings and notes stop nothing.
     """
-    from ned_builder.sheets.check import check_sheets
-
     report = check_sheets(dataset, classes)
     rows = [
         (
@@ -87,7 +87,7 @@ def check(dataset: "Dataset", classes: tuple[str, ...]) -> None:
 @click.option("--blind", is_flag=True, help="Hide the values that the sheet has already.")
 @pass_dataset
 def export(
-    dataset: "Dataset",
+    dataset: Dataset,
     classes: tuple[str, ...],
     out: Path | None,
     file_format: str | None,
@@ -96,9 +96,6 @@ def export(
     blind: bool,
 ) -> None:
     """Write copies of sheets for people to fill in."""
-    from ned_builder.sheets.exporting import export_sheets
-    from ned_builder.sheets.sharing import Sharing
-
     sharing = Sharing.from_options(annotators, overlap, blind)
     print_summary("sheets export", export_sheets(dataset, classes, out, file_format, sharing))
 
@@ -106,27 +103,23 @@ def export(
 @click.command("import")
 @click.argument("words", nargs=-1, required=True, metavar="[CLASS] FILE...")
 @pass_dataset
-def import_(dataset: "Dataset", words: tuple[str, ...]) -> None:
+def import_(dataset: Dataset, words: tuple[str, ...]) -> None:
     """Take an edited copy, or any CSV or XLSX table, into its sheet.
 
     This is `merge` without the table of agreement. A copy from `export` knows its class.
     """
-    from ned_builder.sheets.merging import merge_files
-
     print_summary("sheets import", merge_files(dataset, *_files_and_class(dataset, words)).summary)
 
 
 @click.command()
 @click.argument("words", nargs=-1, required=True, metavar="[CLASS] FILE...")
 @pass_dataset
-def merge(dataset: "Dataset", words: tuple[str, ...]) -> None:
+def merge(dataset: Dataset, words: tuple[str, ...]) -> None:
     """Merge annotators' copies, and report their agreement.
 
     Each file is compared with the copy that its person was given, so a stale copy undoes nothing.
     Where people differ, the cell stays as it is and goes to annotations/CLASS.conflicts.csv.
     """
-    from ned_builder.sheets.merging import merge_files
-
     merged = merge_files(dataset, *_files_and_class(dataset, words))
     print_summary("sheets merge", merged.summary)
     rows = [
@@ -149,19 +142,17 @@ def merge(dataset: "Dataset", words: tuple[str, ...]) -> None:
 @click.argument("words", nargs=-1, metavar="[CLASS] [FILE]...")
 @click.option("--prefer", metavar="NAME", help="Settle undecided conflicts for this person, or for `sheet`.")
 @pass_dataset
-def resolve(dataset: "Dataset", words: tuple[str, ...], prefer: str | None) -> None:
+def resolve(dataset: Dataset, words: tuple[str, ...], prefer: str | None) -> None:
     """Apply the decisions in the sheets of conflicts.
 
     A decision is a value, or the heading of the column that has it. FILE is a copy of such a sheet.
     """
-    from ned_builder.sheets.resolving import resolve_conflicts
-
     files, coarse_class = _files_and_class(dataset, words, files_needed=False)
     print_summary("sheets resolve", resolve_conflicts(dataset, coarse_class, files, prefer))
 
 
 def _files_and_class(
-    dataset: "Dataset", words: tuple[str, ...], files_needed: bool = True
+    dataset: Dataset, words: tuple[str, ...], files_needed: bool = True
 ) -> tuple[list[Path], str | None]:
     """A folder stands for the tables in it."""
     classes = dataset.project.schema_names

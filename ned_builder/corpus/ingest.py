@@ -113,13 +113,13 @@ def _build(dataset: Dataset, workers: Workers, allow_truncated: bool, folder: Pa
     newest = [""] * len(sources)
     for result in results:
         newest[result["source"]] = max(newest[result["source"]], result["newest_revision"])
-    write_json(corpus / SOURCES_FILE, list(map(partial(describe, dataset), sources, newest)))
+    write_json(corpus / SOURCES_FILE, list(map(partial(describe, dataset), sources, newest, strict=True)))
     return summary
 
 
 def _shards(
     sources: Sequence[SourceFiles], corpus: Path, threads: int, truncations: list[str] | None
-) -> Generator[Shard[ShardTask], None, None]:
+) -> Generator[Shard[ShardTask]]:
     """Pieces of one source, gathered until they fill a shard."""
     number = 0
     for position, source in enumerate(sources):

@@ -43,7 +43,7 @@ class Stream:
     rest: bytes = b""
     """What followed the last whole record."""
 
-    def blocks(self) -> Generator[bytes, None, None]:
+    def blocks(self) -> Generator[bytes]:
         """The unpacked content. UTF-16 comes out as UTF-8, so that records can be found in the bytes."""
         limit, size = MAX_RECORD_BYTES + MAX_EXPANSION * self.path.stat().st_size, 0
         with closing(self._unpacked()) as unpacked:
@@ -61,7 +61,7 @@ class Stream:
                     f"({str(fault).strip()})"
                 ) from None
 
-    def _unpacked(self) -> Generator[bytes, None, None]:
+    def _unpacked(self) -> Generator[bytes]:
         with self.path.open("rb") as file:
             magic = file.peek(len(_XZ))
             if magic.startswith(_BZIP2) and magic[3:4].isdigit():
@@ -83,7 +83,7 @@ class Stream:
                 start = file.tell()
                 try:
                     block = file.read(BLOCK_BYTES)
-                except (RuntimeError, ValueError):
+                except RuntimeError, ValueError:
                     sound = file.tell() - start
                     if sound:
                         file.seek(start)

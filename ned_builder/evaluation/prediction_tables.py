@@ -81,7 +81,7 @@ def _listed(cell: str, place: str) -> list[str]:
         # NumPy prints an array with no commas, which Python would read as one long name.
         if not re.search(r"['\"]\s+['\"]", cell):
             return ranked_names(ast.literal_eval(cell.strip()), place)
-    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+    except ValueError, SyntaxError, TypeError, RecursionError, MemoryError:
         pass
     raise NedError(f'{place}: the ranking is not a list. Write it as ["a", "b"] or as a | b.')
 

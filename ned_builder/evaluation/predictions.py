@@ -83,7 +83,7 @@ def json_values(path: Path, text: str) -> Iterator[tuple[str, Any]]:
             raise NedError(
                 f"{path}, line {error.lineno}, column {error.colno} is not valid JSON ({error.msg}). Mend it."
             ) from None
-        except (RecursionError, ValueError):
+        except RecursionError, ValueError:
             raise NedError(
                 f"{path}, line {line}: a value is too deep or too long for a ranking. Mend it."
             ) from None

@@ -21,6 +21,8 @@ from ned_builder.release.loading import load
 from ned_builder.runner.build import build_stage
 from ned_builder.runner.summary import Summary
 from ned_builder.runner.workers import Workers
+lazy from ned_builder.methods.embedding_shards import Encoding, mean_vectors
+lazy from ned_builder.methods.encoder import has_gpu, resolve_precision
 
 # Bounds the memory and the temporary files. Sentences are shared within a round only.
 ROUND_ENTITIES = 200_000
@@ -64,10 +66,6 @@ class _Embedder:
         require_extra("model", "torch", "transformers")
         encoder = str(encoder_folder(dataset, parameters.encoder) or parameters.encoder)
         self.config = find_config(encoder)
-        # PyTorch takes seconds to load, so it waits until the encoder is known to be there.
-        from ned_builder.methods.embedding_shards import Encoding
-        from ned_builder.methods.encoder import resolve_precision
-
         revision = "".join(encoder_checksums(dataset, parameters).values()) or self.config.parent.name
         self.encoding = Encoding(
             encoder, revision, resolve_precision(parameters.precision), parameters.margin
@@ -78,9 +76,6 @@ class _Embedder:
 
     def cached(self, contexts: pd.DataFrame, names: pd.Index, rounds_left: float = 1) -> np.ndarray:
         """Encode the names that the cache lacks, and return every name's key."""
-        from ned_builder.methods.embedding_shards import mean_vectors
-        from ned_builder.methods.encoder import has_gpu
-
         contexts = self._one_for_each(contexts, names)
         keys = content_keys(contexts, len(names))
         is_new = ~np.isin(keys, self.cache.keys())

@@ -7,6 +7,8 @@ from typing import Any
 
 import numpy as np
 import torch
+lazy import transformers
+lazy from torch.ao.quantization import per_channel_dynamic_qconfig, quantize_dynamic
 
 from ned_builder.errors import NedError
 from ned_builder.methods.hub import is_on_this_machine, require_hub
@@ -94,8 +96,6 @@ class Encoder:
 
 def load_pretrained(name: str, kind: str) -> Any:
     """Load with an Auto class of transformers, from this machine if possible. No model's own code runs."""
-    import transformers
-
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     load = getattr(transformers, kind).from_pretrained
@@ -113,6 +113,4 @@ def in_precision(model: torch.nn.Module, precision: str) -> torch.nn.Module:
     if precision != "int8":
         return model.to(torch.bfloat16 if precision == "bf16" else torch.float32)
     with warnings.catch_warnings(action="ignore"):
-        from torch.ao.quantization import per_channel_dynamic_qconfig, quantize_dynamic
-
         return quantize_dynamic(model.float(), {torch.nn.Linear: per_channel_dynamic_qconfig}, inplace=True)

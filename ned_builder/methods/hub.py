@@ -4,6 +4,10 @@ import json
 from pathlib import Path
 from typing import Any
 
+lazy import requests
+lazy from huggingface_hub import constants, hf_hub_download, hf_hub_url, try_to_load_from_cache
+lazy from huggingface_hub.utils import build_hf_headers
+
 from ned_builder.errors import NedError
 
 CONFIG_FILE = "config.json"
@@ -27,7 +31,7 @@ def find_config(encoder: str) -> Path:
 def read_config(path: Path) -> dict[str, Any]:
     try:
         return dict(json.loads(path.read_bytes()))
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         raise NedError(
             f"{path} is not a model's configuration. Save or download the encoder again."
         ) from None
@@ -41,10 +45,6 @@ def is_on_this_machine(encoder: str) -> bool:
 
 def require_hub(encoder: str) -> None:
     """Ask once, briefly. The hub's own client would retry for minutes."""
-    import requests
-    from huggingface_hub import constants, hf_hub_url
-    from huggingface_hub.utils import build_hf_headers
-
     remedy = "Give --encoder a folder that holds a model, or run this again where the hub can be reached."
     if constants.HF_HUB_OFFLINE:
         raise EncoderUnavailable(f"{encoder} is not on this machine, and HF_HUB_OFFLINE is set. {remedy}")
@@ -64,8 +64,6 @@ def require_hub(encoder: str) -> None:
 
 
 def _hub_config(encoder: str) -> Path:
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
-
     try:
         cached = try_to_load_from_cache(encoder, CONFIG_FILE)
     except ValueError:

@@ -31,7 +31,8 @@ class Hypotheses:
         removed = inside.T @ inside
         self._sizes = expected.sum(0) + TINY
         self._kept_sizes = np.maximum(expected.T @ (1 - expected), TINY)
-        uses = np.equal.outer(np.append(attributes, -1), np.unique(attributes))[self._sets].any(0)
+        with_blank = np.pad(attributes, (0, 1), constant_values=-1)
+        uses = np.equal.outer(with_blank, np.unique(attributes))[self._sets].any(0)
         possible = (inside.sum(0)[:, None] - removed >= LEAST_SUPPORT) & (removed > 0) & ~(uses @ uses.T)
         # Coarse descriptions are few and fine ones many, so each granularity gets an equal share.
         length = (self._sets < blank).sum(0)

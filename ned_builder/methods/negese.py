@@ -79,7 +79,7 @@ def rank(materials: Materials, queries: Sequence[Query], depth: int, *, dislike:
         hidden, size = weights["element.0.weight"].shape
         model = NegESE(size, hidden, 0, dislike).eval()
         model.load_state_dict(weights)
-    except (KeyError, ValueError, RuntimeError):
+    except KeyError, ValueError, RuntimeError:
         raise NedError(f"{materials.model} holds no NegESE checkpoint. Delete it and train again.") from None
     index = materials.of_pool(read_array(materials.model / VECTORS_FILE))
     return nearest_rows(index, model.encode_queries(materials.vectors, queries).numpy(), depth)

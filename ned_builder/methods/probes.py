@@ -74,7 +74,8 @@ def _value_probes(vectors: np.ndarray, entities: Sequence[Values]) -> dict[str, 
         for value in values:
             cells[value["attribute"]][entity].add(value["value"])
     probes, attributes = [np.empty((vectors.shape[1] + 1, 0))], []
-    has, chances = [np.empty((len(vectors), 0))], [np.empty((len(vectors), 0))]
+    has: list[np.ndarray] = [np.empty((len(vectors), 0))]
+    chances = [np.empty((len(vectors), 0))]
     for number, (_, cell_of) in enumerate(sorted(cells.items())):
         counts = Counter(value for cell in cell_of.values() for value in sorted(cell - {NOT_APPLICABLE}))
         common = [value for value, count in counts.most_common(MOST_VALUES) if count >= LEAST_EXAMPLES]

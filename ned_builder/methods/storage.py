@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import numpy as np
+lazy from safetensors import SafetensorError
+lazy from safetensors.numpy import load_file, save
 
 from ned_builder.errors import NedError
 from ned_builder.files import write_bytes
@@ -33,17 +35,12 @@ def read_array(path: Path) -> np.ndarray:
 
 
 def write_weights(folder: Path, weights: Mapping[str, np.ndarray]) -> None:
-    from safetensors.numpy import save
-
     write_bytes(
         folder / WEIGHTS_FILE, save({name: np.array(array, order="C") for name, array in weights.items()})
     )
 
 
 def read_weights(folder: Path) -> dict[str, np.ndarray]:
-    from safetensors import SafetensorError
-    from safetensors.numpy import load_file
-
     try:
         return load_file(folder / WEIGHTS_FILE)
     except SafetensorError:

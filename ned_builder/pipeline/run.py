@@ -15,6 +15,8 @@ from ned_builder.runner.lock import locked
 from ned_builder.runner.summary import Summary
 from ned_builder.runner.workers import Workers
 from ned_builder.samples.generate import generate_samples
+lazy from ned_builder.methods.embedding import embed
+lazy from ned_builder.methods.training import train
 
 Steps = Iterator[tuple[str, Summary]]
 """Each stage's command and summary, as the stage ends."""
@@ -39,9 +41,6 @@ def build_release(dataset: Dataset, workers: Workers, *, no_corpus: bool | None 
 
 
 def fit_methods(dataset: Dataset, workers: Workers) -> Steps:
-    from ned_builder.methods.embedding import embed
-    from ned_builder.methods.training import train
-
     yield "embed", embed(dataset, VECTORS.parameters(dataset), workers)
     for method, summary in train(dataset, workers=workers).items():
         yield f"train {method}", summary

@@ -28,7 +28,7 @@ class Project:
     local: LocalSettings
 
     @classmethod
-    def open(cls, folder: Path | str = ".") -> "Project":
+    def open(cls, folder: Path | str = ".") -> Project:
         root = Path(folder).expanduser().resolve()
         if not (root / SETTINGS_FILE).is_file():
             raise NedError(
@@ -76,7 +76,7 @@ class Project:
         """A project's only dataset, or else `wiki`."""
         return min(self.dataset_names) if len(self.dataset_names) == 1 else DEFAULT_DATASET
 
-    def dataset(self, name: str = DEFAULT_DATASET) -> "Dataset":
+    def dataset(self, name: str = DEFAULT_DATASET) -> Dataset:
         known = self.dataset_names
         if name not in known:
             raise NedError(

@@ -3,7 +3,7 @@
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
@@ -35,10 +35,7 @@ class Table(BaseModel):
         return checked(type(self), self.model_dump(by_alias=True) | given, "Options")
 
 
-T = TypeVar("T", bound=Table)
-
-
-def read_toml(path: Path, layout: type[T]) -> T:
+def read_toml[T: Table](path: Path, layout: type[T]) -> T:
     if path.stat().st_size > MAX_TOML_BYTES:
         raise NedError(f"{path} is over the limit of {MAX_TOML_BYTES:,} bytes for a TOML file. Shorten it.")
     try:
@@ -50,7 +47,7 @@ def read_toml(path: Path, layout: type[T]) -> T:
     return checked(layout, data, str(path))
 
 
-def checked(layout: type[T], data: Mapping[str, Any], origin: str) -> T:
+def checked[T: Table](layout: type[T], data: Mapping[str, Any], origin: str) -> T:
     try:
         return layout.model_validate(data)
     except ValidationError as error:

@@ -4,11 +4,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+lazy import pandas as pd
 
 from ned_builder.errors import NedError, did_you_mean
 from ned_builder.project.folder import DEFAULT_DATASET
@@ -19,9 +20,7 @@ from ned_builder.release.folder import ReleaseFiles, ReleaseFolder
 from ned_builder.release.manifest import FETCH_AGAIN
 from ned_builder.release.sample_runs import sample_columns
 from ned_builder.runner.collector import paused_collector
-
-if TYPE_CHECKING:
-    import pandas as pd
+lazy from ned_builder.release.shipped import ShippedSheets
 
 
 def load(
@@ -30,15 +29,13 @@ def load(
     *,
     dataset: str = DEFAULT_DATASET,
     corpus: Path | str | None = None,
-) -> "Release":
+) -> Release:
     """Open a release, or with no path build `dataset` in memory from the sheets that ship with the package.
 
     `corpus` names the project folder that has the text which a release's licences keep out of it.
     """
     if path is not None:
         return Release(ReleaseFolder(path), protocol, Path(corpus).expanduser() if corpus else None)
-    from ned_builder.release.shipped import ShippedSheets
-
     return Release(ShippedSheets(dataset), protocol)
 
 
@@ -76,33 +73,33 @@ class Release:
         return self.files.json(layout.CLASSES)
 
     @cached_property
-    def train(self) -> "pd.DataFrame":
+    def train(self) -> pd.DataFrame:
         return self._samples("train")
 
     @cached_property
-    def validation(self) -> "pd.DataFrame":
+    def validation(self) -> pd.DataFrame:
         return self._samples("validation")
 
     @cached_property
-    def test(self) -> "pd.DataFrame":
+    def test(self) -> pd.DataFrame:
         return self._samples("test")
 
     @cached_property
-    def entities(self) -> "pd.DataFrame":
+    def entities(self) -> pd.DataFrame:
         return _frame(self.table("entities").to_pydict(), ENTITIES)
 
     @cached_property
-    def candidates(self) -> "pd.DataFrame":
+    def candidates(self) -> pd.DataFrame:
         return self.table("candidates").to_pandas()
 
     @cached_property
-    def contexts(self) -> "pd.DataFrame":
+    def contexts(self) -> pd.DataFrame:
         return self.read_contexts()
 
-    def under(self, protocol: str) -> "Release":
+    def under(self, protocol: str) -> Release:
         return replace(self, protocol=protocol)
 
-    def split(self, name: str) -> "pd.DataFrame":
+    def split(self, name: str) -> pd.DataFrame:
         return getattr(self, _one_of("split", name, SPLITS))
 
     def table(self, name: str, columns: Sequence[str] | None = None) -> pa.Table:
@@ -113,7 +110,7 @@ class Release:
 
     def read_contexts(
         self, names: Iterable[str] | None = None, limit: int | None = None, text: bool = True
-    ) -> "pd.DataFrame":
+    ) -> pd.DataFrame:
         """The first `limit` contexts of these names; `text[start:end]` is the mention."""
         listed = (
             None if names is None else pa.array([names] if isinstance(names, str) else names, pa.string())
@@ -132,7 +129,7 @@ class Release:
             contexts = contexts.append_column("text", sentences["text"].take(positions))
         return contexts.to_pandas()
 
-    def read_sentences(self, ids: Iterable[int] | None = None) -> "pd.DataFrame":
+    def read_sentences(self, ids: Iterable[int] | None = None) -> pd.DataFrame:
         """The contexts' sentences, each once and in reading order."""
         return self.sentence_table(None if ids is None else distinct(np.fromiter(ids, np.int64))).to_pandas()
 
@@ -150,7 +147,7 @@ class Release:
         )
         return pa.concat_tables([sentences.drop_null(), _with_long_text(found)]).sort_by("sentence_id")
 
-    def _samples(self, split: str) -> "pd.DataFrame":
+    def _samples(self, split: str) -> pd.DataFrame:
         with paused_collector():
             return _frame(sample_columns(self.files, layout.split_file(self.protocol, split)), SAMPLES)
 
@@ -160,10 +157,8 @@ def _with_long_text(sentences: pa.Table) -> pa.Table:
     return sentences.set_column(2, "text", sentences["text"].cast(pa.large_string()))
 
 
-def _frame(columns: dict[str, list[Any]], schema: pa.Schema) -> "pd.DataFrame":
+def _frame(columns: dict[str, list[Any]], schema: pa.Schema) -> pd.DataFrame:
     """Arrow would make arrays of the list cells, and `+` on two lists of seeds should join them."""
-    import pandas as pd
-
     return pd.DataFrame(
         {
             field.name: pd.Series(np.fromiter(columns[field.name], object))

@@ -7,15 +7,18 @@ from pathlib import Path
 
 from ned_builder import files
 from ned_builder.project.folder import Dataset
+from ned_builder.project.toml_files import Table
 from ned_builder.runner.lock import locked
 from ned_builder.runner.shards import RESULTS_FOLDER
-from ned_builder.runner.stage import P, Stage, Stamp
+from ned_builder.runner.stage import Stage, Stamp
 from ned_builder.runner.summary import Summary
 
 FINISHED_STAMP = ".stamp.json"
 
 
-def build_stage(stage: Stage[P], dataset: Dataset, parameters: P, work: Callable[[Path], Summary]) -> Summary:
+def build_stage[P: Table](
+    stage: Stage[P], dataset: Dataset, parameters: P, work: Callable[[Path], Summary]
+) -> Summary:
     """Call `work` unless the output is up to date.
 
     `work` writes the stage's outputs into the folder that it is given. That folder belongs to one
@@ -49,7 +52,7 @@ def build_stage(stage: Stage[P], dataset: Dataset, parameters: P, work: Callable
         return Summary.from_json(published.summary)
 
 
-def _publish(stage: Stage[P], dataset: Dataset, folder: Path) -> None:
+def _publish[P: Table](stage: Stage[P], dataset: Dataset, folder: Path) -> None:
     """Every step can be repeated, so a rerun completes what a kill cut short."""
     for given_up in set(folder.parent.iterdir()) - {folder}:
         files.remove(given_up)

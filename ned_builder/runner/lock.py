@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+lazy from filelock import FileLock, Timeout
+
 from ned_builder.errors import NedError
 
 
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
     """Hold a folder. The holder may take it again, and the system frees it when the holder dies."""
-    from filelock import FileLock, Timeout
-
     folder.mkdir(parents=True, exist_ok=True)
     lock = FileLock(folder / ".ned.lock", is_singleton=True)
     try:

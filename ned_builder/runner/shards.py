@@ -6,7 +6,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from threadpoolctl import threadpool_limits
 
@@ -16,11 +16,9 @@ from ned_builder.runner.workers import Pool, Workers
 
 RESULTS_FOLDER = ".shards"
 
-Task = TypeVar("Task")
-
 
 @dataclass(frozen=True)
-class Shard(Generic[Task]):
+class Shard[Task]:
     """A piece of work, fixed by the input alone. `size` is its share of the progress bar's total."""
 
     name: str
@@ -28,7 +26,7 @@ class Shard(Generic[Task]):
     size: float = 1
 
 
-def run_shards(
+def run_shards[Task](
     function: Callable[[Task], Any],
     shards: Iterable[Shard[Task]],
     folder: Path,
@@ -67,7 +65,7 @@ def run_shards(
     return [json.loads(result.read_bytes()) for result in results]
 
 
-def _run_on_pool(
+def _run_on_pool[Task](
     function: Callable[[Task], Any],
     todo: Iterable[tuple[Shard[Task], Path]],
     pool: Pool,
@@ -87,7 +85,7 @@ def _run_on_pool(
     wait_until(0)
 
 
-def _run_shard(function: Callable[[Task], Any], task: Task, result: Path) -> None:
+def _run_shard[Task](function: Callable[[Task], Any], task: Task, result: Path) -> None:
     # One thread a shard: the workers fill the cores, and sums come out alike however many there are.
     with threadpool_limits(1):
         write_json(result, function(task))

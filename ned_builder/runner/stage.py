@@ -4,14 +4,12 @@ import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from ned_builder.errors import NedError
 from ned_builder.files import files_under, fingerprint
 from ned_builder.project.folder import Dataset
 from ned_builder.project.toml_files import Table
-
-P = TypeVar("P", bound=Table)
 
 NOT_BUILT = "not built"
 
@@ -30,7 +28,7 @@ class Stamp:
 
 
 @dataclass(frozen=True)
-class Stage(Generic[P]):
+class Stage[P: Table]:
     name: str
     command: str
     version: int
@@ -38,7 +36,7 @@ class Stage(Generic[P]):
     outputs: tuple[str, ...]
     """Files and folders directly under build/<dataset>/."""
     configured: Callable[[Dataset], P]
-    needs: Callable[[P], Sequence["Stage[Any]"]] = lambda parameters: ()
+    needs: Callable[[P], Sequence[Stage[Any]]] = lambda parameters: ()
     checksums: Callable[[Dataset, P], dict[str, str]] = lambda dataset, parameters: {}
     """Checksums of the inputs that no stage makes, by a name that a message can show."""
     ignores: tuple[str, ...] = ()
@@ -50,7 +48,7 @@ class Stage(Generic[P]):
     def stamp(self, dataset: Dataset) -> Stamp | None:
         try:
             return Stamp(**json.loads(self.stamp_path(dataset).read_bytes()))
-        except (FileNotFoundError, ValueError, TypeError):
+        except FileNotFoundError, ValueError, TypeError:
             return None
 
     def parameters(self, dataset: Dataset) -> P:

@@ -20,12 +20,12 @@ class Summary:
         return counts | {"notes": self.notes}
 
     @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> "Summary":
+    def from_json(cls, stored: dict[str, Any]) -> Summary:
         return cls(
             Counter(stored["read"]), Counter(stored["wrote"]), Counter(stored["dropped"]), stored["notes"]
         )
 
-    def add(self, other: "Summary") -> None:
+    def add(self, other: Summary) -> None:
         self.read.update(other.read)
         self.wrote.update(other.wrote)
         self.dropped.update(other.dropped)

@@ -6,9 +6,11 @@ import signal
 import sys
 import threading
 from collections.abc import Iterator
-from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, ProcessPoolExecutor
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
+
+lazy from distributed import Client, KilledWorker
 
 from ned_builder.errors import NedError, require_extra
 
@@ -28,7 +30,7 @@ class Workers:
     scheduler: str | None = None
     start_method: str | None = START_METHOD
 
-    def start(self) -> AbstractContextManager["Pool"]:
+    def start(self) -> AbstractContextManager[Pool]:
         return _cluster(self.scheduler, self.count) if self.scheduler else _processes(self)
 
 
@@ -72,13 +74,9 @@ def _follow_parent() -> None:
 @contextmanager
 def _cluster(address: str, least_size: int) -> Iterator[Pool]:
     require_extra("dask", "distributed")
-    from concurrent.futures import CancelledError
-
-    from distributed import Client, KilledWorker
-
     try:
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         raise NedError(
             f"No Dask scheduler answers at {address}. "
             "Start one with `dask scheduler`, or leave out --scheduler."

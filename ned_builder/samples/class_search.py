@@ -7,7 +7,6 @@ grows with the classes that are wanted and not with all that there are.
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import combinations, product, zip_longest
-from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,10 +21,8 @@ MAX_COMBINATIONS = 50_000
 MAX_PAIRS = 25_000_000
 REPEATED = "the same P and N as a shorter class"
 
-T = TypeVar("T")
 
-
-def in_turns(groups: Iterable[Iterable[T]]) -> Iterator[T]:
+def in_turns[T](groups: Iterable[Iterable[T]]) -> Iterator[T]:
     """One item of each group, then a second of each, until all have run out."""
     return (item for turn in zip_longest(*groups) for item in turn if item is not None)
 

@@ -32,7 +32,7 @@ def sample_batches(drawn: Sequence[Drawn]) -> Iterator[pa.Table]:
     for start in range(0, len(queries), step):
         ids, liked, disliked, ambiguous = zip(*queries[start : start + step], strict=True)
         rows = owners[start : start + step]
-        classes = [each.semantic_class for each in drawn[rows[0] : rows[-1] + 1]]
+        classes = [each.semantic_class for each in drawn[int(rows[0]) : int(rows[-1]) + 1]]
         columns = {
             name: column.take(rows - rows[0]) for name, column in _class_columns(classes, names).items()
         }

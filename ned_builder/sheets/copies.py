@@ -71,7 +71,7 @@ class Copy:
         write_text(copy_path(project, self.coarse_class, self.id), stored_text(head, lines))
 
     @classmethod
-    def read(cls, path: Path, with_rows: bool = True) -> "Copy":
+    def read(cls, path: Path, with_rows: bool = True) -> Copy:
         head, rows = read_stored(path, _row_from_json if with_rows else None, _head_from_json)
         return cls(path.parent.stem, path.stem, **head, rows=dict(rows))
 

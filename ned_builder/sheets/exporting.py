@@ -20,6 +20,7 @@ from ned_builder.sheets.saving import require_closed
 from ned_builder.sheets.sharing import Sharing
 from ned_builder.sheets.spreadsheet_text import guard
 from ned_builder.text_tables import Record, TextTable
+lazy from ned_builder.sheets.workbook_copy import workbook_bytes
 
 FORMATS = ("xlsx", "csv")
 DEFAULT_FOLDER = "handouts"
@@ -106,8 +107,6 @@ def _hand_out(editor: SheetEditor, copy: Copy, names: list[str], path: Path, api
     if path.suffix.casefold() == ".csv":
         content = TextTable(path, [list(map(guard, record)) for record in records], 0).to_csv()
     else:
-        from ned_builder.sheets.workbook_copy import workbook_bytes
-
         content = workbook_bytes(
             editor.schema, records, [page_link(api, editor.page(name)) for name in names]
         )

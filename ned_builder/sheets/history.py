@@ -60,7 +60,7 @@ class History:
         self.rows = rows
 
     @classmethod
-    def read(cls, project: Project, coarse_class: str) -> "History":
+    def read(cls, project: Project, coarse_class: str) -> History:
         path = current_history(project.sheet_path(coarse_class), history_path(project, coarse_class))
         return cls(dict(read_stored(path, _from_json)[1]) if path.exists() else {})
 

@@ -12,6 +12,7 @@ from ned_builder.project.folder import Dataset
 from ned_builder.project.schema import MemberSource
 from ned_builder.sheets.member_files import file_members
 from ned_builder.wiki.table_grid import UnreadableList
+lazy from ned_builder.classes.setexpan import setexpan_members
 
 FILE_KINDS = ("file", "setexpan")
 
@@ -53,8 +54,6 @@ def _listing(dataset: Dataset, coarse_class: str, source: MemberSource, pages: P
             "A path starts at the project folder."
         )
     if source.kind == "setexpan":
-        from ned_builder.classes.setexpan import setexpan_members
-
         return Listing(source, setexpan_members(path))
     members = file_members(path, source.column, coarse_class)
     redirects = pages.redirects({member.page for member in members} - {""})

@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from ned_builder.classes.listed import Listed
 from ned_builder.classes.pages import OFFLINE, Network, Pages
@@ -27,9 +26,7 @@ from ned_builder.sheets.prefill_sources import (
     wikidata_claims,
 )
 from ned_builder.sheets.roster import Likeness, Roster, own_rows
-
-if TYPE_CHECKING:
-    from ned_builder.wiki.wikidata import Entities
+lazy from ned_builder.wiki.wikidata import Entities
 
 DISAGREEMENT = "cells whose sources disagree"
 NOTHING = "cells that no source has a value for"
@@ -67,7 +64,7 @@ class _Prefill:
     dataset: Dataset
     network: Network
     pages: Pages
-    entities: "Entities | None"
+    entities: Entities | None
     summary: Summary = field(default_factory=Summary)
     absent: list[Listing] = field(default_factory=list)
     unsourced: list[str] = field(default_factory=list)

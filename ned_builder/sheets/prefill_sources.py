@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from ned_builder.classes.listed import Listed
 from ned_builder.classes.pages import Pages
@@ -15,9 +15,7 @@ from ned_builder.text_tables import header_key
 from ned_builder.wiki.cells import read_items
 from ned_builder.wiki.infobox_fields import infobox_fields
 from ned_builder.wiki.table_columns import heading_keys
-
-if TYPE_CHECKING:
-    from ned_builder.wiki.wikidata import Entities
+lazy from ned_builder.wiki.wikidata import Entities, read_facts
 
 LONGEST_EVIDENCE = 200
 
@@ -85,9 +83,7 @@ def infobox_claims(blanks: Blanks, titles: Mapping[str, str], pages: Pages) -> I
                     break
 
 
-def wikidata_claims(blanks: Blanks, titles: Mapping[str, str], entities: "Entities") -> Iterator[Claim]:
-    from ned_builder.wiki.wikidata import read_facts
-
+def wikidata_claims(blanks: Blanks, titles: Mapping[str, str], entities: Entities) -> Iterator[Claim]:
     cells = [
         (row, attribute, reader, reader.attribute.wikidata)
         for row in titles

@@ -29,7 +29,7 @@ class Sharing:
             raise NedError("--overlap needs at least two people. Name them, as in --annotators ann,ben.")
 
     @classmethod
-    def from_options(cls, annotators: Sequence[str], overlap: str | None, blind: bool) -> "Sharing":
+    def from_options(cls, annotators: Sequence[str], overlap: str | None, blind: bool) -> Sharing:
         """Read "ann,ben" or "3", and "20%", "0.2" or "50"."""
         names = [name.strip() for given in annotators for name in given.split(",") if name.strip()]
         if len(names) == 1 and names[0].isdecimal():

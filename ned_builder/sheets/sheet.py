@@ -38,12 +38,12 @@ class Sheet:
         self._index_rows()
 
     @classmethod
-    def read(cls, path: Path, schema: Schema, content: bytes | None = None) -> "Sheet":
+    def read(cls, path: Path, schema: Schema, content: bytes | None = None) -> Sheet:
         content = table_bytes(path) if content is None else content
         return cls(parse_table(path, content, standard_columns(schema), keep_as_text), schema)
 
     @classmethod
-    def empty(cls, path: Path, schema: Schema) -> "Sheet":
+    def empty(cls, path: Path, schema: Schema) -> Sheet:
         return cls(TextTable(path, [standard_columns(schema)], 0), schema)
 
     def cell(self, name: str, column: str) -> str:

@@ -4,13 +4,11 @@ import json
 from collections.abc import Callable, Iterable
 from itertools import chain
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from ned_builder.errors import NedError
 
 FORMAT = 1
-
-T = TypeVar("T")
 
 
 def stored_text(head: dict[str, Any], lines: Iterable[dict[str, Any]]) -> str:
@@ -18,7 +16,7 @@ def stored_text(head: dict[str, Any], lines: Iterable[dict[str, Any]]) -> str:
     return "".join(encode(line) + "\n" for line in ({"format": FORMAT, **head}, *lines))
 
 
-def read_stored(
+def read_stored[T](
     path: Path, convert: Callable[[Any], T] | None, convert_head: Callable[[Any], dict[str, Any]] = dict
 ) -> tuple[dict[str, Any], list[T]]:
     """What the converters make of a file's first line and of each other one, which None leaves unread."""
@@ -37,7 +35,7 @@ def read_stored(
                 for number, line in enumerate(file, 2):  # noqa: B007
                     if line.strip():
                         items.append(convert(json.loads(line)))
-    except (ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError):
+    except ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError:
         raise NedError(
             f"{path}, line {number}: this is not what ned-build wrote there. "
             "Mend the line, or restore the file from version control or a backup."

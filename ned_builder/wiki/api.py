@@ -78,7 +78,7 @@ class Api:
         try:
             fresh = not self.refresh and time.time() - path.stat().st_mtime < CACHE_SECONDS
             return json.loads(path.read_bytes()) if fresh else []
-        except (FileNotFoundError, ValueError):
+        except FileNotFoundError, ValueError:
             return []
 
 
@@ -99,7 +99,7 @@ def _batches(keys: list[str]) -> Iterator[list[str]]:
 def _answer(reply: requests.Response) -> Json | None:
     try:
         answer = json.loads(reply.content)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return None
     return answer if isinstance(answer, dict) else None
 

@@ -80,7 +80,7 @@ def _recorded(folder: Path, wiki: str, date: str | None) -> Dump | None:
     try:
         files = json.loads(_record_path(folder, wiki, date).read_bytes())
         return Dump(wiki, date, [DumpFile(**file) for file in files]) if files else None
-    except (FileNotFoundError, ValueError, TypeError):
+    except FileNotFoundError, ValueError, TypeError:
         return None
 
 

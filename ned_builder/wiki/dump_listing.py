@@ -57,7 +57,7 @@ def find_dump(client: Client, mirror: str, wiki: str, date: str | None) -> Dump:
     for offer in offers:
         try:
             files = offer.files(client, offer.folder)
-        except (ValueError, KeyError, AttributeError, TypeError):
+        except ValueError, KeyError, AttributeError, TypeError:
             raise NedError(
                 f"{offer.folder} does not list its files as Wikimedia does. Check --mirror."
             ) from None

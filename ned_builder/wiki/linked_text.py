@@ -41,11 +41,11 @@ class LinkedText:
 
     @property
     def links(self) -> list[Link]:
-        links = map(Link, self.starts, self.ends, self.targets)
+        links = map(Link, self.starts, self.ends, self.targets, strict=True)
         return [link for link in links if link.target and link.start < link.end]
 
     @classmethod
-    def join(cls, parts: list[str]) -> "LinkedText":
+    def join(cls, parts: list[str]) -> LinkedText:
         """Take the links and holes out of a text that a pattern has split.
 
         Between each two stretches of text are a link's target, its label, and letters that join the label.
@@ -56,7 +56,7 @@ class LinkedText:
         linked = cls("".join(parts), offsets[:-1:3], offsets[2::3], targets)
         return linked._without_holes() if HOLE_START in linked.text else linked
 
-    def _without_holes(self) -> "LinkedText":
+    def _without_holes(self) -> LinkedText:
         kept, holes, places, removed = [], [], [], [0]
         position = 0
         for match in HOLES.finditer(self.text):

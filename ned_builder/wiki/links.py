@@ -103,7 +103,7 @@ def _split_at_links(wikitext: str) -> list[str]:
         target if label is None else label or _QUALIFIER.sub("", target)  # [[Tin (metal)|]] shows "Tin".
         for target, label in zip(parts[1::4], parts[2::4], strict=True)
     ]
-    for at in compress(count(2, 4), map(ne, labels, map(str.strip, labels))):
+    for at in compress(count(2, 4), map(ne, labels, map(str.strip, labels), strict=True)):
         label = parts[at]
         parts[at] = label.strip() or parts[at - 1].strip()
         before = parts[at - 2] or (parts[at - 4] if at > 2 else "\n")

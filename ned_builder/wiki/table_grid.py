@@ -31,7 +31,7 @@ class Cell:
     columns: int = 1
 
     @classmethod
-    def parse(cls, markup: str, is_heading: bool) -> "Cell":
+    def parse(cls, markup: str, is_heading: bool) -> Cell:
         """`markup` is shielded, and holds attributes and content."""
         attributes, bar, content = markup.partition("|")
         if not bar or "[[" in attributes:
@@ -62,7 +62,7 @@ class Table:
     """The rows as the page gives them, without the cells that reach in from above."""
 
     @classmethod
-    def of_records(cls, sections: tuple[str, ...], records: list[dict[str, str]]) -> "Table":
+    def of_records(cls, sections: tuple[str, ...], records: list[dict[str, str]]) -> Table:
         keys = list(dict.fromkeys(key for record in records for key in record))[:MAX_COLUMNS]
         _check_size(len(keys) * len(records))
         header = [Cell([key], is_heading=True) for key in keys]

@@ -30,7 +30,7 @@ class Site:
     language: str = "en"
 
     @classmethod
-    def of(cls, api_url: str) -> "Site":
+    def of(cls, api_url: str) -> Site:
         """The Wikipedia that an address belongs to; English for any other address."""
         edition = re.fullmatch(r"([\w-]+)\.wikipedia\.org", urlsplit(api_url).hostname or "")
         if not edition:

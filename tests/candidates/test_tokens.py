@@ -86,7 +86,7 @@ def test_a_sentence_is_read_alike_whatever_its_neighbours(sentences):
 def test_tags_hold_the_layers(sentences):
     tokens = tokens_of(sentences)
     layers = FastExtractor(Weights.read(SHIPPED_WEIGHTS))(tokens)
-    assert all(map(np.array_equal, decode(encode(layers, tokens), tokens), layers))
+    assert all(map(np.array_equal, decode(encode(layers, tokens), tokens), layers, strict=True))
 
 
 def test_an_endless_sentence_is_taken_in_pieces():

@@ -44,7 +44,7 @@ def _read(file: str, first_line: int, lines: bytes, batch: Batch) -> None:
         for place, record in group:
             try:
                 text, mentions = _sentence(record, offset)
-            except (TypeError, LookupError, AttributeError):
+            except TypeError, LookupError, AttributeError:
                 batch.skip(place, "its `tokens` or `entityMentions` are not as SetExpan writes them")
                 continue
             texts.append(text)

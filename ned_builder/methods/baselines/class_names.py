@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from spacy.lang.en.stop_words import STOP_WORDS
 from scipy.special import softmax
+from spacy.lang.en.stop_words import STOP_WORDS
 
 from ned_builder.methods.baselines.language_model import LanguageModel
 from ned_builder.methods.baselines.ranking import chance_for
@@ -80,7 +80,7 @@ def _frames(model: LanguageModel, names: pd.Index, seeds: list[int]) -> list[lis
     chance, frames = chance_for(seeds), []
     for pattern in chance.permutation(HEARST_PATTERNS)[:PROBES_A_QUERY]:
         items = [
-            names[row].replace(model.blank, "") for row in chance.permutation(sorted(seeds))[:SEEDS_A_PROBE]
+            name.replace(model.blank, "") for name in names[chance.permutation(sorted(seeds))[:SEEDS_A_PROBE]]
         ]
         if len(items) > 1 and pattern.endswith("{items}."):
             items[-1] = f"and {items[-1]}"

@@ -99,7 +99,7 @@ class Corpus:
         try:
             with path.open("rb") as file:
                 return dict(np.load(file))
-        except (FileNotFoundError, BadZipFile, EOFError, ValueError):
+        except FileNotFoundError, BadZipFile, EOFError, ValueError:
             pass
         arrays = make()
         with files.atomic(path) as temporary, temporary.open("wb") as written:

@@ -1,17 +1,14 @@
 """Steps of ranking that several baselines have in common."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import TypeVar
 
 import numpy as np
 import pandas as pd
 
 from ned_builder.runner.progress import progress_bar
 
-Item = TypeVar("Item")
 
-
-def rank_each(
+def rank_each[Item](
     order: Callable[[Item], np.ndarray], queries: Sequence[Item], pool_size: int, depth: int
 ) -> list[np.ndarray]:
     """Names of which `order` says nothing follow in the pool's order, which favours no member."""

@@ -39,7 +39,7 @@ def evaluate(expression: str) -> float | None:
     source = _SPELT_OTHERWISE.sub(lambda word: _IN_PYTHON[word[0]], " ".join(expression.split()))
     try:
         return _value(ast.parse(source, mode="eval").body)
-    except (SyntaxError, ArithmeticError, KeyError, TypeError, ValueError):
+    except SyntaxError, ArithmeticError, KeyError, TypeError, ValueError:
         return None
 
 

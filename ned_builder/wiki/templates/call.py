@@ -18,7 +18,7 @@ class Call:
     """By name. Those with none are "1", "2" and so on."""
 
     @classmethod
-    def parse(cls, name: str, arguments: str) -> "Call":
+    def parse(cls, name: str, arguments: str) -> Call:
         """`arguments` starts at the first bar."""
         written = _ARGUMENT.findall(arguments) if "[[" in arguments else arguments.split("|")[1:]
         by_name, position = {}, 0

@@ -122,7 +122,7 @@ def _coordinates(call: Call) -> str:
     sides = []
     for part in call.positional:
         if part.upper() in ("N", "S", "E", "W"):
-            sides.append("".join(map(str.__add__, numbers, "°′″")) + part.upper())
+            sides.append("".join(map(str.__add__, numbers, "°′″", strict=False)) + part.upper())
             numbers = []
         elif ":" not in part:
             numbers.append(part)
