@@ -19,9 +19,9 @@ def exact(encoder):
 
 def test_shared_and_padded_sentences_give_what_a_plain_call_gives(exact):
     for vector, (text, start, end) in zip(exact.encode(TEXTS, MENTIONS, 500), MENTIONS, strict=True):
-        inputs = exact.tokenizer(TEXTS[text], return_tensors="pt")
+        inputs = exact.tokenizer(TEXTS[text], return_tensors="pt").to(exact.device)
         with torch.no_grad():
-            states = exact.model(**inputs).last_hidden_state[0]
+            states = exact.model(**inputs).last_hidden_state[0].cpu()
         own = states[inputs.char_to_token(int(start)) : inputs.char_to_token(int(end) - 1) + 1]
         np.testing.assert_allclose(vector, own.mean(0), atol=1e-5)
 
