@@ -11,7 +11,7 @@ from ned_builder.candidates.tags import decode
 from ned_builder.candidates.tokens import LONGEST_PIECE, Tokens
 from ned_builder.candidates.weights import KERNEL, Weights
 
-BLOCK = 1_000
+BLOCK = 2_000
 """Tokens that go through the network together: few enough to stay in the processor's cache."""
 
 
@@ -43,7 +43,7 @@ class FastExtractor:
                 change = np.ascontiguousarray(neighbourhoods) @ convolution
                 hidden[1:-1] += np.maximum(change, zeros[: len(change)], out=change)
                 hidden[separators] = 0
-            scores[:, block] = (hidden @ weights.output).T
+            np.matmul(weights.output.T, hidden.T, out=scores[:, block])
         return scores.take(places, axis=1)
 
 

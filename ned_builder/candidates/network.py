@@ -22,7 +22,7 @@ from ned_builder.runner.progress import progress_bar
 VOCABULARY_SIZES = (50_000, 5_000, 1_000)
 LEAST_COUNT = 3
 EMBEDDING_SIZE = 32
-WIDTH = 48
+WIDTH = 24
 DEPTH = 2
 
 BATCH = 6_000

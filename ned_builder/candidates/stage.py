@@ -43,7 +43,7 @@ def _models(dataset: Dataset, parameters: CandidateParameters) -> dict[str, str]
 MENTIONS: Stage[CandidateParameters] = Stage(
     name="mentions",
     command="extract-candidates",
-    version=2,
+    version=3,
     outputs=("mentions",),
     configured=lambda dataset: dataset.settings.candidates,
     needs=lambda parameters: [CORPUS],

@@ -135,9 +135,8 @@ def tokenize(sentences: pa.Array) -> Tokens:
     encoded = _strings(content, np.append(starts, len(content))).dictionary_encode()
     words = pc.utf8_rtrim_whitespace(encoded.dictionary)
     spaced = pc.binary_length(words).to_numpy() < pc.binary_length(encoded.dictionary).to_numpy()
-    return Tokens(
-        content, np.cumsum(lengths + 1) - lengths, starts, encoded.indices.to_numpy(), words, spaced
-    )
+    types = encoded.indices.to_numpy().astype(np.intp)  # Or NumPy would convert them at every look-up.
+    return Tokens(content, np.cumsum(lengths + 1) - lengths, starts, types, words, spaced)
 
 
 def _strings(content: np.ndarray, offsets: np.ndarray) -> pa.Array:

@@ -13,6 +13,7 @@ from dataclasses import dataclass, field
 lazy from distributed import Client, KilledWorker
 
 from ned_builder.errors import NedError, require_extra
+from ned_builder.runner.allocator import keep_freed_memory
 
 RERUN = "Finished shards are kept: run the same command again."
 CONNECT_SECONDS = 10
@@ -44,7 +45,7 @@ class Pool:
 def _processes(workers: Workers) -> Iterator[Pool]:
     others = set(multiprocessing.active_children())
     context = multiprocessing.get_context(workers.start_method)
-    executor = ProcessPoolExecutor(workers.count, context, initializer=_follow_parent)
+    executor = ProcessPoolExecutor(workers.count, context, initializer=_start_worker)
     try:
         yield Pool(executor, workers.count)
     except KeyboardInterrupt:
@@ -57,6 +58,11 @@ def _processes(workers: Workers) -> Iterator[Pool]:
         ) from None
     finally:
         executor.shutdown(cancel_futures=True)
+
+
+def _start_worker() -> None:
+    keep_freed_memory()
+    _follow_parent()
 
 
 def _follow_parent() -> None:
