@@ -19,7 +19,7 @@ from ned_builder.runner.workers import Workers
 
 SOURCES = (
     {"Metals": ["Copper is mined near Oakby."] * 5},
-    {"Trade": ["Zoë sells copper in Oakby."] * 5 + ["The price of copper rose."]},
+    {"Trade": ["Zoë sells copper in Oakby."] * 5 + ["The price of copper is high."]},
     {"Silence": ["It is."]},
 )
 
