@@ -94,7 +94,8 @@ def main() -> None:
     options = parser.parse_args()
     workers, dump = options.workers, options.dump.resolve()
     turns = [
-        take_turn(dump, workers, options.peer_words, options.wikiextractor_python) for _ in range(options.runs)
+        take_turn(dump, workers, options.peer_words, options.wikiextractor_python)
+        for _ in range(options.runs)
     ]
     best = Turn(*np.min([astuple(turn)[:4] for turn in turns], axis=0), *astuple(turns[0])[4:])
     words = best.words
