@@ -12,6 +12,7 @@ from ned_builder.errors import NedError
 
 CONFIG_FILE = "config.json"
 HUB_SECONDS = 4
+LONGEST_TIMEOUT = 86_400
 
 
 class EncoderUnavailable(NedError):
@@ -61,6 +62,9 @@ def require_hub(encoder: str) -> None:
             f"{constants.ENDPOINT} does not supply {encoder} (HTTP {reply.status_code}), and no folder has "
             "that name. Check the spelling of --encoder; a gated model needs HF_TOKEN."
         )
+    # A mirror may ask for timeouts of years, on which the hub's own client overflows.
+    constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, LONGEST_TIMEOUT)
+    constants.HF_HUB_DOWNLOAD_TIMEOUT = min(constants.HF_HUB_DOWNLOAD_TIMEOUT, LONGEST_TIMEOUT)
 
 
 def _hub_config(encoder: str) -> Path:

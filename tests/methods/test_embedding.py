@@ -1,4 +1,7 @@
+import os
 import socket
+import subprocess
+import sys
 
 import numpy as np
 import pandas as pd
@@ -13,6 +16,7 @@ from ned_builder.methods.stage import VECTORS
 from ned_builder.release.loading import load
 from ned_builder.runner.workers import Workers
 from tests.methods.world import UNLISTED, copy_of, run_in
+from tests.wiki.loopback import Reply, serving
 
 
 def vectors(dataset):
@@ -112,11 +116,23 @@ def test_no_route_to_the_hub_is_an_error_of_its_own(released, tmp_path, monkeypa
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         address = f"http://127.0.0.1:{closed.getsockname()[1]}"
-        monkeypatch.setattr("huggingface_hub.hf_hub_url", lambda *names: address)
+        monkeypatch.setattr("ned_builder.methods.hub.hf_hub_url", lambda *names: address)
         monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         with pytest.raises(EncoderUnavailable, match="no route"):
             embed(copy_of(released, tmp_path), encoder="nobody/nothing")
+
+
+def test_a_mirror_may_ask_for_endless_timeouts(tmp_path):
+    script = "from ned_builder.methods.hub import find_config; print(find_config('some/model').read_text())"
+    reply = Reply({"hidden_size": 8}, headers={"ETag": '"1"', "X-Repo-Commit": "1" * 40})
+    settings = dict.fromkeys(("HF_HUB_ETAG_TIMEOUT", "HF_HUB_DOWNLOAD_TIMEOUT"), "1500000000")
+    settings |= {"HF_HOME": str(tmp_path), "HF_HUB_CACHE": str(tmp_path), "HF_HUB_OFFLINE": "0"}
+    settings["HF_HUB_DISABLE_TELEMETRY"] = "1"
+    with serving(lambda request: reply) as server:
+        settings["HF_ENDPOINT"] = server.url
+        printed = subprocess.check_output([sys.executable, "-c", script], env=os.environ | settings)
+    assert b'"hidden_size": 8' in printed
 
 
 @pytest.mark.parametrize(
