@@ -20,8 +20,8 @@ from ned_builder.files import atomic
 from ned_builder.runner.summary import Summary
 lazy from ned_builder.candidates.reference import load_reference
 
-SENTENCES_A_BATCH = 12_500
-"""Larger batches ask the system for fresh memory each time, which costs more than they save."""
+SENTENCES_A_BATCH = 40_000
+"""Most shards are one batch, so that the work on each distinct word is done once."""
 FRAGMENTS = "fragments of longer names"
 
 
