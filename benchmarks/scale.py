@@ -4,14 +4,17 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from statistics import mean
 
 import psutil
 import pyarrow.parquet as pq
 
 from benchmarks.generated_corpus import write_copies
 from benchmarks.timing import NED_BUILD, machine
+from ned_builder.project.folder import Project
 from ned_builder.project.starter import init_project
 
 TIMES = 10
@@ -30,35 +33,32 @@ def seconds_and_gigabytes(*command: str | Path) -> tuple[float, float]:
     return time.perf_counter() - start, peak / 1e9
 
 
-def run_stages(folder: Path, sources: list[Path]) -> dict[str, tuple[float, float]]:
-    build = init_project(folder).dataset().build
-    stages = [
-        ("ingest", *sources, "--licence", "CC BY-SA 4.0"),
-        ("extract-candidates",),
-        ("generate-samples",),
-    ]
-    costs = {
-        str(words[0]): seconds_and_gigabytes(*NED_BUILD, "-C", folder, *words)
-        for words in (*stages, ("release",), ("verify",))
-    }
+def stages(folder: Path, sources: list[Path]) -> Iterator[tuple[str, float, float]]:
+    """Run each stage when it is asked for, and give its name, seconds and gigabytes."""
+    init_project(folder)
+    ingest = ("ingest", *sources, "--licence", "CC BY-SA 4.0")
+    for words in (ingest, ("extract-candidates",), ("generate-samples",), ("release",), ("verify",)):
+        yield str(words[0]), *seconds_and_gigabytes(*NED_BUILD, "-C", folder, *words)
+
+
+def size_of(folder: Path) -> str:
+    build = Project.open(folder).dataset().build
     sentences = sum(pq.read_metadata(path).num_rows for path in (build / "corpus" / "sentences").iterdir())
-    candidates = pq.read_metadata(build / "candidates.parquet").num_rows
-    print(f"{len(sources)}x: {sentences:,} sentences, {candidates:,} candidates.", flush=True)
-    return costs
+    return f"{sentences:,} sentences, {pq.read_metadata(build / 'candidates.parquet').num_rows:,} candidates"
 
 
 def main() -> None:
-    print(machine())
+    print(f"{machine()}\n\n| Stage | 1x | {TIMES}x | Ratio | Memory at {TIMES}x |\n|---|--:|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as scratch:
         copies = write_copies(Path(sys.argv[1]), TIMES, Path(scratch, "sources"))
-        small, large = (
-            run_stages(Path(scratch, "small"), copies[:1]),
-            run_stages(Path(scratch, "large"), copies),
-        )
-    print(f"\n| Stage | 1x | {TIMES}x | Ratio | Memory at {TIMES}x |\n|---|---|---|---|---|")
-    for stage, (seconds, gigabytes) in large.items():
-        once = small[stage][0]
-        print(f"| `{stage}` | {once:.1f} s | {seconds:.1f} s | {seconds / once:.1f} | {gigabytes:.1f} GB |")
+        small, large, again = (Path(scratch, name) for name in ("small", "large", "again"))
+        # The small run comes before and after each large one, since a machine's speed drifts.
+        turns = zip(stages(small, copies[:1]), stages(large, copies), stages(again, copies[:1]), strict=True)
+        for (_, before, _), (stage, seconds, gigabytes), (_, after, _) in turns:
+            once = f"{before:.1f} s, {after:.1f} s"
+            ratio = seconds / mean((before, after))
+            print(f"| `{stage}` | {once} | {seconds:.1f} s | {ratio:.1f} | {gigabytes:.1f} GB |", flush=True)
+        print(f"\n1x: {size_of(small)}. {TIMES}x: {size_of(large)}.")
 
 
 if __name__ == "__main__":
