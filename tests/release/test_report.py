@@ -6,7 +6,7 @@ import pytest
 from ned_builder import NedError, load
 from ned_builder.release.report.classes import ClassSamples
 from ned_builder.release.report.page import write_report
-from ned_builder.release.report.statistics import leakage
+from ned_builder.release.report.statistics import leakage, sizes
 from tests.release.builds import MARKUP
 
 QUIET_BROWSER = [
@@ -74,6 +74,11 @@ def test_leakage_by_hand():
 
     classes = [found("train", "abcde", 6, 0), found("test", "abcd", 1, 1), found("test", "efgh", 3, 1)]
     assert list(leakage(classes).values()) == [62.5, 50, 20, 50]
+
+
+def test_only_coarse_classes_with_samples_are_counted():
+    classes = [ClassSamples("", "train", name, "", (1, 0), ["a"], [], 0, 1) for name in ("x", "x", "y")]
+    assert sizes(classes)["Coarse classes"] == 2
 
 
 def test_a_report_harms_no_other_file(release, tmp_path):

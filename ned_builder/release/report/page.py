@@ -38,7 +38,6 @@ def write_report(release: Path, out: Path, results: Path | None = None) -> Summa
     provenance = sum(cells_by_provenance(entities).values(), Counter[str]())
     corpus = manifest.stages.get("corpus")
     shared = {
-        "Coarse classes": len(catalogue),
         "Annotated entities": len(entities),
         "Attribute values": provenance.total(),
         "Candidates": manifest.counts.get(layout.CANDIDATES),

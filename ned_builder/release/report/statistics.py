@@ -21,6 +21,7 @@ def percent(part: float, whole: float) -> float | None:
 
 def sizes(classes: Sequence[ClassSamples]) -> dict[str, float | None]:
     figures: dict[str, float | None] = {
+        "Coarse classes": len({found.coarse_class for found in classes}),
         "Semantic classes": len(classes),
         "Samples": sum(found.samples for found in classes),
         "Mean size of P": _mean(len(found.positives) for found in classes),
