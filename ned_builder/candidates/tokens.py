@@ -100,8 +100,9 @@ class Tokens:
 
     def characters(self, spans: Spans) -> tuple[np.ndarray, np.ndarray]:
         """Where spans start and end in their sentences, in characters."""
-        origins = self.character_at(self.sentence_starts)[self.sentences[spans[:, 0]]]
-        starts, ends = self.starts[spans[:, 0]], self.ends[spans[:, 1] - 1]
+        first, after = spans.T
+        origins = self.character_at(self.sentence_starts).take(self.sentences[first])
+        starts, ends = self.starts[first], self.ends[after - 1]
         return self.character_at(starts) - origins, self.character_at(ends) - origins
 
     def character_at(self, byte_offsets: np.ndarray) -> np.ndarray:

@@ -76,7 +76,8 @@ def _linked_titles(datasets: Sequence[Dataset], workers: Workers) -> set[str]:
 def _homographs(tokens: Tokens, tags: np.ndarray) -> set[str]:
     """Names such as "Turkey" and "China", which are far commoner than the noun that is spelt alike."""
     phrases = decode(tags, tokens).phrases
-    words = phrases[(lengths(phrases) == 1) & ~tokens.opening[phrases[:, 0]]]
+    opens = tokens.opening.take(phrases[:, 0])
+    words = phrases[(lengths(phrases) == 1) & ~opens]
     counts = Counter(tokens.text(words).to_pylist())
     return {
         word

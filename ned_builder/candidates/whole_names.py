@@ -80,7 +80,8 @@ def _hyphenated(layers: Layers, in_word: np.ndarray, tokens: Tokens) -> Spans:
     words = edges[
         np.column_stack([np.searchsorted(edges, starts, "right") - 1, np.searchsorted(edges, ends)])
     ]
-    return words[~covered_gaps(layers.phrases, len(tokens))[words[:, 1]]]
+    goes_on = covered_gaps(layers.phrases, len(tokens)).take(words[:, 1])
+    return words[~goes_on]
 
 
 def _joined(names: Spans, tokens: Tokens) -> Spans:

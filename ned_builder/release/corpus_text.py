@@ -33,7 +33,8 @@ class TextDigest:
 def distinct(*arrays: np.ndarray) -> np.ndarray:
     """The ids of all the arrays, ascending. On millions of ids, `np.unique` is several times slower."""
     ids = np.sort(np.concatenate([np.empty(0, np.int64), *arrays]))
-    return np.concatenate([ids[:1], ids[1:][ids[1:] != ids[:-1]]])
+    is_new = ids[1:] != ids[:-1]
+    return np.concatenate([ids[:1], ids[1:][is_new]])
 
 
 def among(values: pa.Array | pa.ChunkedArray, ascending: np.ndarray) -> np.ndarray:
