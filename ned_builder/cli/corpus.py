@@ -8,6 +8,7 @@ import click
 from ned_builder.cli.options import Place, worker_options
 from ned_builder.cli.printing import print_summary
 lazy from ned_builder.corpus.ingest import ingest_sources
+lazy from ned_builder.runner.allocator import keep_freed_memory
 
 
 @click.command()
@@ -29,6 +30,7 @@ def ingest(place: Place, /, sources: tuple[Path, ...], **options: Any) -> None:
     SetExpan's sentences.json, a book as text or EPUB, or a folder of these. Files may be packed with bzip2,
     gzip or xz. The sources are recorded in ned.local.toml; with none, the recorded ones are read.
     """
+    keep_freed_memory()
     project = place.project()
     name = place.chosen_dataset or project.default_dataset
     print_summary("ingest", ingest_sources(project, name, sources, **options))

@@ -1,6 +1,6 @@
 """Arrow columns built from buffers. `pyarrow.array` would make each worker import pandas, which is slow."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import Any
 
@@ -30,16 +30,29 @@ def column(values: Any, kind: pa.DataType) -> pa.Array:
     return pa.Array.from_buffers(kind, len(values), [None, pa.py_buffer(data)])
 
 
-def slices(text: str, starts: np.ndarray, ends: np.ndarray) -> pa.Array:
-    """`text[start:end]` for spans that ascend and do not overlap, without making a Python string of each."""
-    encoded = text.encode()
-    continuations = np.flatnonzero(np.frombuffer(encoded, np.int8) < -64)
-    edges = np.append(np.column_stack([starts, ends]), len(text))
-    # Each byte that continues a character moves the characters after it along by one.
-    edges += np.searchsorted(continuations - np.arange(len(continuations)), edges, side="right")
-    buffers = [None, pa.py_buffer(edges.astype(np.int32)), pa.py_buffer(encoded)]
-    with_gaps = pa.Array.from_buffers(pa.string(), 2 * len(starts), buffers)
-    return with_gaps.take(column(2 * np.arange(len(starts)), pa.int32()))
+class Lines:
+    """Texts as the lines of one, held in UTF-8 and addressed by character."""
+
+    def __init__(self, texts: Iterable[str]) -> None:
+        self._encoded = b"\n".join(map(str.encode, texts))
+        self._bytes = np.frombuffer(self._encoded, np.int8)
+        self._continuations = np.flatnonzero(self._bytes < -64)
+
+    def __len__(self) -> int:
+        return len(self._bytes) - len(self._continuations)
+
+    def starts(self) -> np.ndarray:
+        breaks = np.flatnonzero(self._bytes == ord("\n"))
+        return np.append(0, breaks - np.searchsorted(self._continuations, breaks) + 1)
+
+    def slices(self, starts: np.ndarray, ends: np.ndarray) -> pa.Array:
+        """The text of spans that ascend and do not overlap, without making a Python string of each."""
+        edges = np.append(np.column_stack([starts, ends]), len(self))
+        # Each byte that continues a character moves the characters after it along by one.
+        edges += np.searchsorted(self._continuations - np.arange(len(self._continuations)), edges, "right")
+        buffers = [None, pa.py_buffer(edges.astype(np.int32)), pa.py_buffer(self._encoded)]
+        with_gaps = pa.Array.from_buffers(pa.string(), 2 * len(starts), buffers)
+        return with_gaps.take(column(2 * np.arange(len(starts)), pa.int32()))
 
 
 def flags(booleans: pa.Array) -> np.ndarray:

@@ -9,10 +9,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ned_builder.corpus.batch import Document
-from ned_builder.corpus.columns import column, flags, slices
+from ned_builder.corpus.columns import Lines, column, flags
 from ned_builder.corpus.sentences import starts_within_lines
 from ned_builder.project.tables import LINK, SENTENCES
-from ned_builder.wiki.linked_text import character_codes
 
 
 def sentence_table(documents: Sequence[Document], first_id: int) -> tuple[pa.Table, Counter[str]]:
@@ -43,10 +42,10 @@ class _Layout:
         opened, closed = (
             np.searchsorted(np.sort(edges), inner) for edges in (self.link_starts, self.link_ends)
         )
-        text = "\n".join(prose.text for prose in self.proses)
-        starts = np.sort(np.concatenate([_line_starts(text), inner[opened == closed]]))
+        text = Lines(prose.text for prose in self.proses)
+        starts = np.sort(np.concatenate([text.starts(), inner[opened == closed]]))
         ends = np.append(starts[1:] - 1, len(text))
-        texts = slices(text, starts, ends)
+        texts = text.slices(starts, ends)
         has_words = pc.match_substring_regex(texts, r"[\pL\pN]")
         self.texts, self.starts, self.ends = (
             texts.filter(has_words),
@@ -60,9 +59,9 @@ class _Layout:
         lengths = np.fromiter(map(len, targets), np.int64, len(targets))
         owners, inside = self._owners(firsts, lasts)
         kept = inside & (firsts < lasts) & (lengths > 0)
-        owners, target_ends = owners[kept], np.cumsum(lengths)[kept]
+        owners, target_ends = owners[kept], np.cumsum(lengths + 1)[kept] - 1
         spans = [column(edges[kept] - self.starts[owners], pa.int32()) for edges in (firsts, lasts)]
-        named = slices("".join(targets), target_ends - lengths[kept], target_ends)
+        named = Lines(["\n".join(targets)]).slices(target_ends - lengths[kept], target_ends)
         offsets = column(np.searchsorted(owners, np.arange(len(self.starts) + 1)), pa.int32())
         return pa.ListArray.from_arrays(
             offsets, pa.StructArray.from_arrays([*spans, named], fields=list(LINK))
@@ -86,7 +85,3 @@ class _Layout:
         """For each span, the sentence that it starts in or after, and whether it lies inside it."""
         owners = np.searchsorted(self.starts, firsts, side="right") - 1
         return owners, lasts <= np.append(self.ends, -1)[owners]
-
-
-def _line_starts(text: str) -> np.ndarray:
-    return np.append(0, np.flatnonzero(character_codes(text) == ord("\n")) + 1)

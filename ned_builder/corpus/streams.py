@@ -118,8 +118,7 @@ class Stream:
                 if len(held) < wanted:
                     continue
                 if end := last_end(held):
-                    yield bytes(memoryview(held)[:end])
-                    del held[:end]
+                    yield held.take_bytes(end)
                     passed += end
                 if len(held) > MAX_RECORD_BYTES:
                     raise NedError(
@@ -130,10 +129,10 @@ class Stream:
         except Truncated as truncated:
             fault = truncated
         if end := last_end(held):
-            yield bytes(held[:end])
+            yield held.take_bytes(end)
         if fault:
             raise fault
-        self.rest = bytes(held[end:])
+        self.rest = held.take_bytes()
 
     def lines(
         self, size: int, last_end: Callable[[bytearray], int] = after_last_line

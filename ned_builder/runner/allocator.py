@@ -1,4 +1,4 @@
-"""Tuning glibc's allocator for a worker."""
+"""Tuning glibc's allocator for a process that handles shards."""
 
 import platform
 lazy import ctypes

@@ -1,14 +1,16 @@
 """Run one function over the shards of an input, keeping each finished shard for a rerun."""
 
 import json
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from ned_builder.files import write_json
 from ned_builder.runner.progress import progress_bar
@@ -87,5 +89,11 @@ def _run_on_pool[Task](
 
 def _run_shard[Task](function: Callable[[Task], Any], task: Task, result: Path) -> None:
     # One thread a shard: the workers fill the cores, and sums come out alike however many there are.
-    with threadpool_limits(1):
+    with _thread_pools(len(sys.modules)).limit(limits=1):
         write_json(result, function(task))
+
+
+@lru_cache(maxsize=1)
+def _thread_pools(imported_modules: int) -> ThreadpoolController:
+    """Searching the loaded libraries is slow, and only an import brings a new one."""
+    return ThreadpoolController()

@@ -97,9 +97,11 @@ def lines(wikitext: str) -> str:
 
 def strip_emphasis(line: str) -> str:
     """Drop the marks of bold and italics, and keep the apostrophes among them."""
+    if "'''" not in line:
+        return line.replace("''", "")
     parts = _QUOTES.split(line)
     runs = list(map(len, parts[1::2]))
-    if not runs or max(runs) == 2 or (max(runs) == 3 and runs.count(3) % 2 == 0):
+    if max(runs) == 3 and runs.count(3) % 2 == 0:
         return "".join(parts[::2])
     parts[1::2] = ["'" if run == 4 else "'" * (run - 5) for run in runs]
     italics, bolds = sum(run == 2 or run >= 5 for run in runs), sum(run >= 3 for run in runs)

@@ -4,8 +4,8 @@ import html
 import re
 from dataclasses import dataclass
 from itertools import pairwise
-
-from lxml import etree
+from xml.etree.ElementTree import Element, TreeBuilder
+from xml.parsers import expat
 
 from ned_builder.wiki.site import ARTICLE, Site
 
@@ -13,7 +13,7 @@ PAGE_END, DUMP_END = b"</page>", b"</mediawiki>"
 PAGE_START = re.compile(rb"<page[\s>]")
 MAX_PAGE_CHARACTERS = 8_000_000
 
-_PARSER = etree.XMLParser(resolve_entities=False, huge_tree=True)
+_TEXT_BUFFER = 1 << 18
 _ROOT = re.compile(rb"<mediawiki\b[^<>]*+>")
 _TITLE = re.compile(rb"<title>([^<]{0,300})")
 _REDIRECT = re.compile(r"\s*+#REDIRECT[\s:]*+\[\[([^\[\]|]*+)", re.IGNORECASE)
@@ -39,14 +39,14 @@ def read_site(head: bytes) -> Site:
         raise ValueError("it has no <mediawiki> element")
     before_pages = PAGE_START.split(head[root.start() :], maxsplit=1)[0].partition(DUMP_END)[0]
     header = _parsed(before_pages + DUMP_END)
-    namespaces = header.iterfind("{*}siteinfo/{*}namespaces/{*}namespace")
+    namespaces = header.iterfind("siteinfo/namespaces/namespace")
     return Site(
-        name=header.findtext("{*}siteinfo/{*}sitename") or "",
-        database=header.findtext("{*}siteinfo/{*}dbname") or "",
-        base_url=header.findtext("{*}siteinfo/{*}base") or "",
-        language=header.get("{http://www.w3.org/XML/1998/namespace}lang") or "",
+        name=header.findtext("siteinfo/sitename") or "",
+        database=header.findtext("siteinfo/dbname") or "",
+        base_url=header.findtext("siteinfo/base") or "",
+        language=header.get("xml:lang") or "",
         namespaces={int(namespace.get("key") or ARTICLE): namespace.text or "" for namespace in namespaces},
-        capital_titles=header.findtext("{*}siteinfo/{*}case") != "case-sensitive",
+        capital_titles=header.findtext("siteinfo/case") != "case-sensitive",
     )
 
 
@@ -84,18 +84,24 @@ def read_page(xml: bytes, site: Site) -> Page:
     )
 
 
-def _parsed(xml: bytes) -> etree._Element:
+def _parsed(xml: bytes) -> Element:
+    parser, tree = expat.ParserCreate(), TreeBuilder()
+    # Wikitext is dense with entities, and without a buffer each of them would part the text.
+    parser.buffer_text, parser.buffer_size = True, _TEXT_BUFFER
+    parser.StartElementHandler, parser.EndElementHandler = tree.start, tree.end
+    parser.CharacterDataHandler = tree.data
     try:
-        return etree.fromstring(xml, _PARSER)
-    except etree.XMLSyntaxError as error:
-        raise BadPage(f"it is not valid XML: {error.msg}") from None
+        parser.Parse(xml, True)
+    except expat.ExpatError as error:
+        raise BadPage(f"it is not valid XML: {error}") from None
+    return tree.close()
 
 
-def _timestamp(revision: etree._Element) -> str:
+def _timestamp(revision: Element) -> str:
     return revision.findtext("timestamp") or ""
 
 
-def _namespace(page: etree._Element, title: str, site: Site) -> int:
+def _namespace(page: Element, title: str, site: Site) -> int:
     if number := page.findtext("ns"):
         return int(number)
     # Exports older than schema 0.6 have no <ns>.
@@ -103,7 +109,7 @@ def _namespace(page: etree._Element, title: str, site: Site) -> int:
     return site.namespace(prefix) if colon else ARTICLE
 
 
-def _redirect(page: etree._Element, wikitext: str, site: Site) -> str | None:
+def _redirect(page: Element, wikitext: str, site: Site) -> str | None:
     element = page.find("redirect")
     if element is not None and (target := element.get("title")):
         return target

@@ -10,6 +10,7 @@ from operator import ne
 from ned_builder.wiki.languages import language_name
 from ned_builder.wiki.linked_text import LinkedText
 from ned_builder.wiki.marks import GAP, HOLE_START
+from ned_builder.wiki.rare_pattern import RarePattern
 from ned_builder.wiki.site import ARTICLE, CATEGORY, FILE, Site
 
 _OTHER_WIKI = re.compile(
@@ -27,13 +28,13 @@ _EXTERNAL = re.compile(
 )
 _LINK = re.compile(r"\[\[(?! [\]|])([^\[\]|\n]++)(?:\|((?:[^\[\]\n]++|\[[^\[\]\n]*+\])*+))?\]\]([a-z]*+)")
 _QUALIFIER = re.compile(r" \([^()]*+\)$|, .*")
-_ENTITY = re.compile(r"&#?\w{1,32};")
+_ENTITY = RarePattern("&", r"#?\w{1,32};")
 # Markup that a page shows on purpose waits as control characters, so that it is not read as markup.
 _WAITING = dict(zip("[]|{}<", "\x0e\x0f\x10\x11\x12\x13", strict=True))
-_BROKEN = {mark: re.compile(re.escape(mark * 2)) for mark in "{}[]"} | {
-    "<": re.compile(r"</?(?:ref|math|gallery)\b"),
-    "|": re.compile(r"\|(?:[|}]|(?<=\{.))"),
-    "=": re.compile(r"==\w[^=\n]{0,80}+=="),
+_BROKEN = {mark: RarePattern(mark, re.escape(mark)) for mark in "{}[]"} | {
+    "<": RarePattern("<", r"/?(?:ref|math|gallery)\b"),
+    "|": RarePattern("|", r"[|}]|(?<=\{.)"),
+    "=": RarePattern("=", r"=\w[^=\n]{0,80}+=="),
 }
 
 

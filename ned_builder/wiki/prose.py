@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from ned_builder.wiki import blocks, links
 from ned_builder.wiki.linked_text import LinkedText, plain_spaces, tidy_brackets
 from ned_builder.wiki.marks import GAP, HOLE_START, HOLES
+from ned_builder.wiki.rare_pattern import RarePattern
 from ned_builder.wiki.site import ENGLISH, Site
 from ned_builder.wiki.tags import mark_hidden, strip_html
 from ned_builder.wiki.templates.call import Rule
@@ -19,7 +20,7 @@ LEAST_TABLE_ROWS = 8
 LEAST_ENTRIES = 3
 MOST_PROSE_AN_ENTRY = 250
 
-_SWITCH = re.compile(r"__[A-Z]{3,30}(?:_[A-Z]{3,30}){0,3}__|__(?i:no|force)?(?i:toc|editsection)__")
+_SWITCH = RarePattern("_", r"_[A-Z]{3,30}(?:_[A-Z]{3,30}){0,3}__|_(?i:no|force)?(?i:toc|editsection)__")
 _AFTER_SENTENCE = re.compile(r"(?:[^\W\dA-Z]{3}|[\d)\]])[\"”]?[.!?][\"”)]?( ?)$")
 _ROW_OR_ITEM = re.compile(r"\n(\|-|[*#])")
 
@@ -60,8 +61,7 @@ def render(wikitext: str, site: Site = ENGLISH, rules: Mapping[str, Rule] | None
 def _without_inline_markup(text: str, line_break: str) -> str:
     if "<" in text:
         text = strip_html(text, line_break)
-    text = links.strip_external_links(text)
-    return _SWITCH.sub(GAP, text) if "_" in text else text
+    return _SWITCH.sub(lambda _: GAP, links.strip_external_links(text))
 
 
 def _hole_in_sentence(match: re.Match[str]) -> str:

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from ned_builder.wiki.languages import country_name
 from ned_builder.wiki.marks import GAP, hole
+from ned_builder.wiki.rare_pattern import RarePattern
 from ned_builder.wiki.templates.call import Call, Rule
 from ned_builder.wiki.templates.table import find_rule, silent
 
@@ -20,7 +21,7 @@ def _nested(depth: int) -> str:
 
 
 _PREFIX = re.compile(r"(?i:\s*+(?:template|subst|safesubst|msg) *+: *+)")
-_TEMPLATE = re.compile(rf"\{{\{{(?=({_PREFIX.pattern}?+[^|{{}}:]{{0,200}}+:?)){_nested(MAX_NESTING)}")
+_TEMPLATE = RarePattern("{", rf"\{{(?=({_PREFIX.pattern}?+[^|{{}}:]{{0,200}}+:?)){_nested(MAX_NESTING)}")
 _PARAMETER = re.compile(r"\{\{\{[^{}|]*+(?:\|([^{}]*+))?\}\}\}")
 _OWN_TITLE = ("pagename", "basepagename", "fullpagename", "subpagename")
 _INFOBOX = re.compile(r"infobox|(?:taxo|species|chem|drug|geo|element|battle|war)box")
@@ -40,7 +41,8 @@ class Expansion:
     def expand(self, wikitext: str) -> str:
         if "{" not in wikitext:
             return wikitext
-        wikitext = _PARAMETER.sub(lambda match: match[1] or hole("parameter"), wikitext)
+        if "{{{" in wikitext:
+            wikitext = _PARAMETER.sub(lambda match: match[1] or hole("parameter"), wikitext)
         return _TEMPLATE.sub(self._shown, wikitext)
 
     def _shown(self, match: re.Match[str]) -> str:
