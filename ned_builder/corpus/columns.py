@@ -34,25 +34,31 @@ class Lines:
     """Texts as the lines of one, held in UTF-8 and addressed by character."""
 
     def __init__(self, texts: Iterable[str]) -> None:
-        self._encoded = b"\n".join(map(str.encode, texts))
-        self._bytes = np.frombuffer(self._encoded, np.int8)
-        self._continuations = np.flatnonzero(self._bytes < -64)
+        # The last line break lets the end of the text be read like any other place.
+        self._bytes = np.frombuffer(b"\n".join([*map(str.encode, texts), b""]) or b"\n", np.uint8)
+        self._continuations = np.flatnonzero(self._bytes.view(np.int8) < -64)
+        self._characters_before = self._continuations - np.arange(len(self._continuations))
 
     def __len__(self) -> int:
-        return len(self._bytes) - len(self._continuations)
+        return len(self._bytes) - len(self._continuations) - 1
 
     def starts(self) -> np.ndarray:
-        breaks = np.flatnonzero(self._bytes == ord("\n"))
+        breaks = np.flatnonzero(self._bytes[:-1] == ord("\n"))
         return np.append(0, breaks - np.searchsorted(self._continuations, breaks) + 1)
+
+    def bytes_at(self, places: np.ndarray) -> np.ndarray:
+        return self._bytes[self._in_bytes(places)]
 
     def slices(self, starts: np.ndarray, ends: np.ndarray) -> pa.Array:
         """The text of spans that ascend and do not overlap, without making a Python string of each."""
-        edges = np.append(np.column_stack([starts, ends]), len(self))
-        # Each byte that continues a character moves the characters after it along by one.
-        edges += np.searchsorted(self._continuations - np.arange(len(self._continuations)), edges, "right")
-        buffers = [None, pa.py_buffer(edges.astype(np.int32)), pa.py_buffer(self._encoded)]
+        edges = self._in_bytes(np.append(np.column_stack([starts, ends]), len(self)))
+        buffers = [None, pa.py_buffer(edges.astype(np.int32)), pa.py_buffer(self._bytes)]
         with_gaps = pa.Array.from_buffers(pa.string(), 2 * len(starts), buffers)
         return with_gaps.take(column(2 * np.arange(len(starts)), pa.int32()))
+
+    def _in_bytes(self, places: np.ndarray) -> np.ndarray:
+        """Each byte that continues a character moves the characters after it along by one."""
+        return places + np.searchsorted(self._characters_before, places, side="right")
 
 
 def flags(booleans: pa.Array) -> np.ndarray:

@@ -13,6 +13,8 @@ from ned_builder.corpus.columns import Lines, column, flags
 from ned_builder.corpus.sentences import starts_within_lines
 from ned_builder.project.tables import LINK, SENTENCES
 
+_IS_ASCII_WORD = np.array([bytes([code]).isalnum() for code in range(256)])
+
 
 def sentence_table(documents: Sequence[Document], first_id: int) -> tuple[pa.Table, Counter[str]]:
     """Also returns how many sentences each cause damaged."""
@@ -45,13 +47,9 @@ class _Layout:
         text = Lines(prose.text for prose in self.proses)
         starts = np.sort(np.concatenate([text.starts(), inner[opened == closed]]))
         ends = np.append(starts[1:] - 1, len(text))
-        texts = text.slices(starts, ends)
-        has_words = pc.match_substring_regex(texts, r"[\pL\pN]")
-        self.texts, self.starts, self.ends = (
-            texts.filter(has_words),
-            starts[flags(has_words)],
-            ends[flags(has_words)],
-        )
+        has_words = _has_words(text, starts, ends)
+        self.starts, self.ends = starts[has_words], ends[has_words]
+        self.texts = text.slices(self.starts, self.ends)
 
     def links(self) -> pa.Array:
         firsts, lasts = self.link_starts, self.link_ends
@@ -85,3 +83,11 @@ class _Layout:
         """For each span, the sentence that it starts in or after, and whether it lies inside it."""
         owners = np.searchsorted(self.starts, firsts, side="right") - 1
         return owners, lasts <= np.append(self.ends, -1)[owners]
+
+
+def _has_words(text: Lines, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+    """The first byte settles this for most sentences, which spares a copy of them and a search."""
+    found = _IS_ASCII_WORD[text.bytes_at(starts)]
+    others = text.slices(starts[~found], ends[~found])
+    found[~found] = flags(pc.match_substring_regex(others, r"[\pL\pN]"))
+    return found

@@ -22,9 +22,10 @@ _MEDIA_FILE = re.compile(r"\.(?:jpe?g|png|gif|svg|tiff?|webp|og[gav]|webm)\s*$",
 
 _PLAIN = r"[^\[\]]++|\[(?!\[)[^\[\]]*+\]|\[(?!\[)|\](?!\])"
 _CAPTION = rf"(?:{_PLAIN}|\[\[(?:{_PLAIN}|\[\[(?:{_PLAIN})*+\]\])*+\]\])*+"
-_PREFIXED = re.compile(rf"\[\[([^\[\]|:\n]{{0,20}}+):([^\[\]|]*+)(?:\|({_CAPTION}))?\]\]")
+# Both open with a look-ahead that turns most plain links away sooner.
+_PREFIXED = re.compile(rf"\[\[(?=[^:]{{0,20}}+:)([^\[\]|:\n]*+):([^\[\]|]*+)(?:\|({_CAPTION}))?\]\]")
 _EXTERNAL = re.compile(
-    r"\[(?i:https?:|ftp:|mailto:|irc:|news:|(?=//))[^\s\[\]]++((?:[^\[\]\n]++|\[\[[^\[\]\n]*+\]\])*+)\]"
+    r"\[(?!\[)(?i:https?:|ftp:|mailto:|irc:|news:|(?=//))[^\s\[\]]++((?:[^\[\]\n]++|\[\[[^\[\]\n]*+\]\])*+)\]"
 )
 _LINK = re.compile(r"\[\[(?! [\]|])([^\[\]|\n]++)(?:\|((?:[^\[\]\n]++|\[[^\[\]\n]*+\])*+))?\]\]([a-z]*+)")
 _QUALIFIER = re.compile(r" \([^()]*+\)$|, .*")
