@@ -10,17 +10,19 @@ from ned_builder.corpus.word_lists import (
     SPEECH_VERBS,
     STARTERS,
 )
+from ned_builder.wiki.rare_pattern import RarePattern
 
 _OPENERS, _QUOTES = "\"'“‘«„([¿¡", "\"'”’»"
 _ABBREVIATIONS = sorted(word for word in LEADING_ABBREVIATIONS | OTHER_ABBREVIATIONS if word[-2:].isalpha())
 # A look-behind has one length.
-_PLAIN_WORD = r"(?:(?<=[^.][^.][a-z]{2}\.)|(?<=\d{3}\.)|(?<=\)\.))" + "".join(
+_PLAIN_WORD = r"(?:(?<=[^.][^.][a-z]{2}\.)|(?<=\d{3}\.)|(?<=[)\"”]\.))" + "".join(
     rf"(?<!\b(?:{'|'.join(words)})\.)" for _, words in groupby(sorted(_ABBREVIATIONS, key=len), len)
 )
 _CLOSED = rf"[{_QUOTES})\]]{{0,4}}+ (?![a-z,;:.])"
-# A pattern for each mark, since one that starts with a single character is searched ten times as fast.
 # Group 1 is a full stop after a word that is plainly no abbreviation, before a capital.
-_ENDINGS = [(mark, re.compile(rf"[{mark}](?:((?= [A-Z]){_PLAIN_WORD} )|{_CLOSED})")) for mark in ".!?…"]
+_AFTER_MARK = rf"((?= [A-Z]){_PLAIN_WORD} )|{_CLOSED}"
+# A pattern for each mark, since one that starts with a single character is searched ten times as fast.
+_ENDINGS = (re.compile(rf"\.(?:{_AFTER_MARK})"), *(RarePattern(mark, _CLOSED) for mark in "!?…"))
 _NEXT_WORD = re.compile(rf"[{re.escape(_OPENERS)}]{{0,4}}+[$£€]?(\w{{1,30}}+)(\.?)")
 _WORD_BREAK = re.compile(r"[\n–—/(\[\"“‘]|--|^'")
 _INITIALS = re.compile(r"(?:[^\W\d]{1,2}\.-?)++[^\W\d]|[^\W\da-z]|[A-Z]\.[A-Z][a-z]{1,3}")
@@ -32,8 +34,7 @@ def starts_within_lines(text: str) -> list[int]:
     """The offset of each sentence that follows another after one space, in no order."""
     return [
         ending.end()
-        for mark, pattern in _ENDINGS
-        if mark in text
+        for pattern in _ENDINGS
         for ending in pattern.finditer(text)
         if ending.lastindex or _ends_sentence(text, *ending.span())
     ]

@@ -3,9 +3,10 @@
 import re
 
 from ned_builder.wiki.marks import GAP, HOLE, HOLE_START
+from ned_builder.wiki.rare_pattern import RarePattern
 
 _TABLE_EDGE = re.compile(rf"\n[ \t:{GAP}]*+(?:(\{{\|)|\|\}}|(?===))")
-_HTML_TABLE_EDGE = re.compile(r"<(?:(table)(?=[\s>])[^<>]*+>|/table\s*+>)", re.IGNORECASE)
+_HTML_TABLE_EDGE = RarePattern("<", r"(table)(?=[\s>])[^<>]*+>|/table\s*+>", re.IGNORECASE)
 SOURCES_HEADING = re.compile(
     r"(?i)(?:notes and )?references?(?: and \w+)?|external links?|further reading|sources|footnotes|"
     "citations|works cited"
@@ -28,7 +29,7 @@ def strip_tables(wikitext: str) -> str:
     return _outside(_HTML_TABLE_EDGE, wikitext) if "<" in wikitext else wikitext
 
 
-def _outside(edges: re.Pattern[str], wikitext: str) -> str:
+def _outside(edges: re.Pattern[str] | RarePattern, wikitext: str) -> str:
     """What lies outside nested tables. A table that is never closed ends at the next heading."""
     kept, depth, position = [], 0, 0
     for edge in edges.finditer(wikitext):

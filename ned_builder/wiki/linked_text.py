@@ -10,14 +10,19 @@ from typing import NamedTuple
 import numpy as np
 
 from ned_builder.wiki.marks import HOLE, HOLE_START, HOLES
+from ned_builder.wiki.rare_pattern import RarePattern
 
 _ODD_CHARACTERS = dict.fromkeys("\t\r\x85\xa0\u2002\u2003\u2005\u2007\u2009\u200a\u2028\u202f", " ")
 _ODD_CHARACTERS |= dict.fromkeys("\xad\u200b\u200e\u200f\u2060\ufeff", "")
 # A space before another, or before a mark that ends a phrase. ". . ." stays.
 _SPARE_SPACE = re.compile(r" (?: |(?<=[^.] )[,.;](?![^ \n])(?! +\.))")
-_UNTIDY_BRACKETS = re.compile(
-    rf"\((?:[ ,;{HOLE_START}][^()\n]*+|[^()\n]*+(?<=[ ,;])|(?<![^ \n]\()|"
-    r"[^();\n]*+;(?:(?<=,.)|(?<=, .)| *+[,;])[^()\n]*+)\)"
+_AFTER_SPARE_SPACE = b" ,.;"
+_IS_AFTER_SPARE_SPACE = np.array([code in _AFTER_SPARE_SPACE for code in range(256)])
+_LOOSE_BREAK = RarePattern("\n", r"\s|(?<=\s.)", re.DOTALL)
+_UNTIDY_BRACKETS = RarePattern(
+    "(",
+    rf"(?:[ ,;{HOLE_START}][^()\n]*+|[^()\n]*+(?<=[ ,;])|(?<![^ \n]\()|"
+    r"[^();\n]*+;(?:(?<=,.)|(?<=, .)| *+[,;])[^()\n]*+)\)",
 )
 _MARKS_IN_A_ROW = re.compile(r"[,;](?: *+[,;])++")
 
@@ -92,19 +97,23 @@ def plain_spaces(text: str) -> str:
     for character, plain in _ODD_CHARACTERS.items():
         if character in text:
             text = text.replace(character, plain)
-    text = "\n".join(filter(None, map(str.strip, text.split("\n"))))
-    # Spaces are so many that a pattern's search takes three times as long as these comparisons.
-    codes = character_codes(text)
-    after = codes[1:]
-    is_mark = (after == ord(" ")) | (after == ord(",")) | (after == ord(".")) | (after == ord(";"))
-    suspects = ((codes[:-1] == ord(" ")) & is_mark).nonzero()[0].tolist()
-    spare = [-1, *(place for place in suspects if _SPARE_SPACE.match(text, place)), len(text)]
+    text = text.strip()
+    if any(_LOOSE_BREAK.finditer(text)):
+        text = "\n".join(filter(None, map(str.strip, text.split("\n"))))
+    spare = [
+        -1,
+        *(place for place in _spaces_before_marks(text) if _SPARE_SPACE.match(text, place)),
+        len(text),
+    ]
     return "".join([text[last + 1 : place] for last, place in pairwise(spare)])
 
 
-def character_codes(text: str) -> np.ndarray:
-    """A byte for each character, which is right for ASCII."""
-    return np.frombuffer(text.encode("latin-1", "replace"), np.uint8)
+def _spaces_before_marks(text: str) -> list[int]:
+    """Spaces are so many that a pattern's search takes three times as long as these comparisons."""
+    codes = np.frombuffer(text.encode("latin-1", "replace"), np.uint8)
+    after = codes[1:]
+    places = ((codes[:-1] == ord(" ")) & (after <= max(_AFTER_SPARE_SPACE))).nonzero()[0]
+    return places[_IS_AFTER_SPARE_SPACE.take(after.take(places))].tolist()
 
 
 def tidy_brackets(text: str) -> str:

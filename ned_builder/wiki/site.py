@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from urllib.parse import unquote, urlsplit
 
+from ned_builder.wiki.rare_pattern import RarePattern
+
 MEDIA, ARTICLE, FILE, CATEGORY = -2, 0, 6, 14
 # Every wiki accepts the English names beside its own.
 ENGLISH_NAMESPACES = {
@@ -31,7 +33,7 @@ _BORROWED_NAMESPACES = dict.fromkeys(("datei", "bild", "fichier", "archivo", "im
 )
 # Wikinews and Wikidata are left out: their text is under other licences.
 _SHARE_ALIKE_HOST = re.compile(r"[\w-]+\.wik(?:ipedia|tionary|ibooks|iquote|isource|iversity|ivoyage)\.org")
-_SECTION = re.compile("#.*")
+_SECTION = RarePattern("#", ".*")
 _SPACES = re.compile("  +")
 
 
@@ -64,7 +66,9 @@ class Site:
             lines = "\n".join(
                 " ".join(unquote(title).split()) if "%" in title else title for title in written
             )
-        lines = _SPACES.sub(" ", _SECTION.sub("", lines).replace("_", " "))
+        lines = _SECTION.sub(lambda _: "", lines).replace("_", " ")
+        if "  " in lines:
+            lines = _SPACES.sub(" ", lines)
         titles = map(str.strip, lines.split("\n") if written else ())
         if not self.capital_titles:
             return list(titles)

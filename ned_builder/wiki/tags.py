@@ -3,6 +3,7 @@
 import re
 
 from ned_builder.wiki.marks import GAP, hole, literal
+from ned_builder.wiki.rare_pattern import RarePattern
 
 _INVISIBLE = (
     "ref|references|gallery|timeline|imagemap|includeonly|inputbox|categorytree|graph|mapframe|maplink|"
@@ -27,10 +28,10 @@ _HIDDEN = re.compile(
     rf"<(?:!--(?:[^-]++|-(?!->))*+(?:-->)?|{_element('|'.join([_INVISIBLE, 'nowiki', *_FORMULAS, *_CODE]))})",
     re.IGNORECASE,
 )
-_RAISED_OR_UNSEEN = re.compile(
-    "<" + _element(r"sup|(?<=\d<)sub|h[1-6]|(?:span|div)(?=[^<>]{0,99}display: ?none)"), re.IGNORECASE
+_RAISED_OR_UNSEEN = RarePattern(
+    "<", _element(r"sup|(?<=\d<)sub|h[1-6]|(?:span|div)(?=[^<>]{0,99}display: ?none)"), re.IGNORECASE
 )
-_TAG = re.compile(rf"</?(?:(br)|({_BLOCK})|{_INLINE})(?=[\s/>])[^<>]*+>", re.IGNORECASE)
+_TAG = RarePattern("<", rf"/?(?:(br)|({_BLOCK})|{_INLINE})(?=[\s/>])[^<>]*+>", re.IGNORECASE)
 _FOOTNOTE_MARK = re.compile(r"\[(?!\[)|\[\[#|&#91;")
 _RAISED_DIGITS = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
 _PLAIN_FORMULA = re.compile(r"[^\\{}^_]{1,80}")
