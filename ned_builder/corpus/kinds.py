@@ -8,6 +8,7 @@ from pathlib import Path
 from ned_builder.corpus.batch import Piece
 from ned_builder.corpus.readers import books, epub, extracted, mediawiki, setexpan
 from ned_builder.corpus.streams import Stream
+from ned_builder.errors import NedError
 
 WHAT_TO_GIVE = (
     "a MediaWiki XML dump, WikiExtractor's output, JSON Lines or Parquet with `title` and `text`, "
@@ -43,6 +44,8 @@ _REFUSED_BY_START = [
     (rb'\s*+(?:\[\s*+)?\{\s*+"', "it is JSON, but not an object with `text` or `tokens` on each line"),
     (rb"[^\x00]*+\x00", "it is not text"),
 ]
+_RECORDS_WITH_CR_ALONE = re.compile(rb'\s*+(?:\{[^\r\n]*?\} *+\r++\{"|<doc [^\r\n]*+\r++[^\n])')
+_JSON_RECORD = re.compile(rb'(?im)^[ \t\r]*+\{[^\n]*?"(?:text|tokens)"\s*+:')
 _PACKED = (".bz2", ".gz", ".xz")
 _BOOK_SUFFIXES = ("", ".txt", ".text", ".md", ".utf-8", ".utf8")
 _NOT_A_BOOK = re.compile(
@@ -57,9 +60,14 @@ def kind_of(path: Path, *, in_folder: bool) -> Kind | str:
     if in_folder and name.suffix in _UNFINISHED:
         return "it is an unfinished download"
     head = Stream(path).head()
-    if name.suffix.lower() == ".jsonl":
+    is_json_lines = name.suffix.lower() == ".jsonl" and not head.lstrip().startswith(b"[")
+    if is_json_lines and (record := _JSON_RECORD.search(head)):
         # A bad first line is skipped and named like any other.
-        head = head[head.find(b"{") :] if b"{" in head and not head.lstrip().startswith(b"[") else head
+        head = head[record.start() :]
+    if _RECORDS_WITH_CR_ALONE.match(head):
+        raise NedError(
+            f"{path}: line 1 ends in a carriage return alone. Save the file with LF or CRLF line ends."
+        )
     for start, kind in _BY_START:
         if re.match(start, head):
             is_other_zip = (

@@ -22,7 +22,10 @@ _CLOSED = rf"[{_QUOTES})\]]{{0,4}}+ (?![a-z,;:.])"
 # Group 1 is a full stop after a word that is plainly no abbreviation, before a capital.
 _AFTER_MARK = rf"((?= [A-Z]){_PLAIN_WORD} )|{_CLOSED}"
 # A pattern for each mark, since one that starts with a single character is searched ten times as fast.
-_ENDINGS = (re.compile(rf"\.(?:{_AFTER_MARK})"), *(RarePattern(mark, _CLOSED) for mark in "!?…"))
+_ENDINGS: tuple[re.Pattern[str] | RarePattern, ...] = (
+    re.compile(rf"\.(?:{_AFTER_MARK})"),
+    *(RarePattern(mark, _CLOSED) for mark in "!?…"),
+)
 _NEXT_WORD = re.compile(rf"[{re.escape(_OPENERS)}]{{0,4}}+[$£€]?(\w{{1,30}}+)(\.?)")
 _WORD_BREAK = re.compile(r"[\n–—/(\[\"“‘]|--|^'")
 _INITIALS = re.compile(r"(?:[^\W\d]{1,2}\.-?)++[^\W\d]|[^\W\da-z]|[A-Z]\.[A-Z][a-z]{1,3}")

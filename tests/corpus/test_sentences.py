@@ -48,3 +48,13 @@ def test_splitting_loses_no_word(words):
 
 def test_f1_on_gold_sentences(shared_data):
     assert sentence_f1(gold_paragraphs(shared_data / "gold" / "gum-wikivoyage.conllu")) >= 96
+
+
+@given(st.lists(st.text("a7ж😀–(\n"), max_size=4))
+def test_a_line_is_kept_whole_if_it_has_a_letter_or_a_digit(texts):
+    assert [(row["doc_id"], row["text"]) for row in rows(*map(LinkedText, texts))] == [
+        (number, line)
+        for number, text in enumerate(texts)
+        for line in text.split("\n")
+        if any(map(str.isalnum, line))
+    ]

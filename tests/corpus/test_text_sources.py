@@ -61,6 +61,12 @@ def test_bad_lines_are_named_and_the_rest_is_read(project, ingest):
     assert len(column(project)) == 6
 
 
+def test_a_first_record_with_no_text_does_not_stop_the_rest(project, ingest):
+    printed = ingest("a.jsonl", json_lines({"title": "No text"}, ARTICLE))
+    assert "line 1 of a.jsonl: it has no `text`" in printed
+    assert len(column(project)) == 3
+
+
 @pytest.mark.parametrize(
     ("content", "place"), [(json_lines(ARTICLE, ARTICLE), "line 2"), (DOC.encode() * 2, "has no </doc>")]
 )
@@ -80,6 +86,8 @@ def test_a_last_record_that_is_cut_short(project, ingest, content, place):
         ("a.png", b"\x89PNG\x00\x00", "not text"),
         ("index.txt", b"600:1:Oakby\n600:2:Lune\n", "index of a multistream dump"),
         ("a.json", b'[{"title": "A", "text": "Rain."}]', "on each line"),
+        ("a.jsonl", json_lines(ARTICLE, ARTICLE).replace(b"\n", b"\r"), "carriage return alone"),
+        ("wiki_00", DOC.replace("\n", "\r").encode(), "carriage return alone"),
         ("a.parquet", parquet({"body": "Rain."}), "no column `text`, only body"),
         ("a.parquet", parquet(ARTICLE)[:-40], "cut short or corrupt"),
     ],

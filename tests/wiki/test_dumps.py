@@ -61,8 +61,14 @@ def test_a_redirect_names_its_target(inside):
         (revision("No title."), "no <title>"),
         ("<title>A</title>" + revision("a < b"), "not valid XML"),
         ("<title>A</title>" + revision("&declared;"), "not valid XML"),
+        ("<title>A</title>" + revision("a mark of ours: \x04"), "not valid XML"),
+        ("<title>A</title>" + revision("a mark of ours: &#4;"), "not valid XML"),
     ],
 )
 def test_a_bad_page_says_what_is_wrong(inside, fault):
     with pytest.raises(dumps.BadPage, match=fault):
         page(inside)
+
+
+def test_a_long_text_is_whole_across_the_parsers_buffers():
+    assert page("<title>A</title>" + revision("é &lt;b&gt; " * 150_000)).wikitext == "é <b> " * 150_000
