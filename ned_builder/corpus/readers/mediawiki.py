@@ -1,16 +1,18 @@
 """MediaWiki XML dumps."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import batched
 
 from ned_builder.corpus.batch import Batch, Document, Piece
 from ned_builder.corpus.streams import Stream, Truncated, after_last
 from ned_builder.errors import NedError
 from ned_builder.wiki import dumps
-from ned_builder.wiki.prose import read_article
+from ned_builder.wiki.prose import Article, read_articles
 from ned_builder.wiki.site import ARTICLE, CATEGORY, Site
 
 SHARD_BYTES = 6_000_000
+PAGES_AT_ONCE = 128
 
 
 def read_site(stream: Stream) -> Site:
@@ -37,29 +39,47 @@ def pieces(stream: Stream) -> Iterator[Piece]:
 
 
 def _read(file: str, site: Site, xml: bytes, batch: Batch) -> None:
-    for page in dumps.split_pages(xml):
-        batch.summary.read["pages"] += 1
-        try:
-            _add(dumps.read_page(page, site), site, batch)
-        except (ValueError, ArithmeticError, LookupError, RecursionError) as fault:
-            batch.skip(f"{dumps.page_title(page)!r} in {file}", fault)
+    for group in batched(dumps.split_pages(xml), PAGES_AT_ONCE, strict=False):
+        batch.summary.read["pages"] += len(group)
+        _read_group(file, site, group, batch)
 
 
-def _add(page: dumps.Page, site: Site, batch: Batch) -> None:
+def _read_group(file: str, site: Site, group: Sequence[bytes], batch: Batch) -> None:
+    """After a fault each page is read alone, so that only the bad one is skipped."""
+    try:
+        pages = [dumps.read_page(xml, site) for xml in group]
+        wanted = [page for page in pages if _has_content(page)]
+        articles = read_articles([page.title for page in wanted], [page.wikitext for page in wanted], site)
+    except (ValueError, ArithmeticError, LookupError, RecursionError) as fault:
+        if len(group) == 1:
+            batch.skip(f"{dumps.page_title(group[0])!r} in {file}", fault)
+        else:
+            for xml in group:
+                _read_group(file, site, [xml], batch)
+        return
+    in_order = iter(articles)
+    for page in pages:
+        _add(page, next(in_order) if _has_content(page) else None, batch)
+
+
+def _has_content(page: dumps.Page) -> bool:
+    is_empty = not page.wikitext or page.wikitext.isspace()
+    return page.namespace == CATEGORY or (page.namespace == ARTICLE and not page.redirect and not is_empty)
+
+
+def _add(page: dumps.Page, article: Article | None, batch: Batch) -> None:
     batch.newest_revision = max(batch.newest_revision, page.date)
     if page.namespace != ARTICLE:
         batch.summary.dropped["pages that are not articles"] += 1
-        if page.namespace == CATEGORY:
+        if article:
             # Kept under the English prefix on every wiki, so that subcategories can be followed.
-            parents = read_article(page.title, page.wikitext, site).categories
             title = f"Category:{page.title.partition(':')[2]}"
-            batch.pages.append({"title": title, "categories": parents, "infoboxes": []})
+            batch.pages.append({"title": title, "categories": article.categories, "infoboxes": []})
     elif page.redirect:
         to_section = "#" in page.wikitext.partition("[[")[2].partition("]]")[0]
         batch.redirects.append({"title": page.title, "target": page.redirect, "to_section": to_section})
-    elif not page.wikitext or page.wikitext.isspace():
-        batch.summary.dropped["empty pages"] += 1
-    else:
-        article = read_article(page.title, page.wikitext, site)
+    elif article:
         batch.pages.append(article.row())
         batch.add(Document(page.title, article.prose))
+    else:
+        batch.summary.dropped["empty pages"] += 1
