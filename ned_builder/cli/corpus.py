@@ -1,5 +1,6 @@
 """The `ingest` command."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +31,8 @@ def ingest(place: Place, /, sources: tuple[Path, ...], **options: Any) -> None:
     SetExpan's sentences.json, a book as text or EPUB, or a folder of these. Files may be packed with bzip2,
     gzip or xz. The sources are recorded in ned.local.toml; with none, the recorded ones are read.
     """
+    # Ingest does no linear algebra, and the threads that NumPy starts for it would spin in each process.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     keep_freed_memory()
     project = place.project()
     name = place.chosen_dataset or project.default_dataset

@@ -10,7 +10,7 @@ from operator import ne
 from ned_builder.wiki.languages import language_name
 from ned_builder.wiki.linked_text import LinkedText
 from ned_builder.wiki.marks import GAP, HOLE_START
-from ned_builder.wiki.rare_pattern import RarePattern
+from ned_builder.wiki.rare_pattern import PrefixPattern, RarePattern
 from ned_builder.wiki.site import ARTICLE, CATEGORY, FILE, Site
 
 _OTHER_WIKI = re.compile(
@@ -22,11 +22,10 @@ _MEDIA_FILE = re.compile(r"\.(?:jpe?g|png|gif|svg|tiff?|webp|og[gav]|webm)\s*$",
 
 _PLAIN = r"[^\[\]]++|\[(?!\[)[^\[\]]*+\]|\[(?!\[)|\](?!\])"
 _CAPTION = rf"(?:{_PLAIN}|\[\[(?:{_PLAIN}|\[\[(?:{_PLAIN})*+\]\])*+\]\])*+"
-# Both open with a look-ahead that turns most plain links away sooner.
-_PREFIXED = re.compile(rf"\[\[(?=[^:]{{0,20}}+:)([^\[\]|:\n]*+):([^\[\]|]*+)(?:\|({_CAPTION}))?\]\]")
-_EXTERNAL = re.compile(
-    r"\[(?!\[)(?i:https?:|ftp:|mailto:|irc:|news:|(?=//))[^\s\[\]]++((?:[^\[\]\n]++|\[\[[^\[\]\n]*+\]\])*+)\]"
-)
+_PREFIXED = PrefixPattern("[[", rf"([^\[\]|:\n]*+):([^\[\]|]*+)(?:\|({_CAPTION}))?\]\]", reach=20)
+_ADDRESS_AND_LABEL = r"[^\s\[\]]++((?:[^\[\]\n]++|\[\[[^\[\]\n]*+\]\])*+)\]"
+_EXTERNAL = PrefixPattern("[", rf"(?i:https?|ftp|mailto|irc|news):{_ADDRESS_AND_LABEL}", reach=len("mailto"))
+_WITHOUT_PROTOCOL = re.compile(rf"\[(?=//){_ADDRESS_AND_LABEL}")
 _LINK = re.compile(r"\[\[(?! [\]|])([^\[\]|\n]++)(?:\|((?:[^\[\]\n]++|\[[^\[\]\n]*+\])*+))?\]\]([a-z]*+)")
 _QUALIFIER = re.compile(r" \([^()]*+\)$|, .*")
 _ENTITY = RarePattern("&", r"#?\w{1,32};")
@@ -85,7 +84,12 @@ def _is_language(prefix: str, title: str) -> bool:
 
 
 def strip_external_links(wikitext: str) -> str:
-    return _EXTERNAL.sub(lambda link: link[1].strip() or GAP, wikitext)
+    wikitext = _EXTERNAL.sub(_label, wikitext)
+    return _WITHOUT_PROTOCOL.sub(_label, wikitext) if "[//" in wikitext else wikitext
+
+
+def _label(external_link: re.Match[str]) -> str:
+    return external_link[1].strip() or GAP
 
 
 def decode_entities(wikitext: str) -> str:

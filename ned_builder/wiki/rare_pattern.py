@@ -1,4 +1,4 @@
-"""Patterns whose first character is rare in a text."""
+"""Patterns that are searched by leaping to a character that is rare in a text."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -30,3 +30,21 @@ class RarePattern:
             position = match.end()
         parts.append(text[position:])
         return "".join(parts)
+
+
+class PrefixPattern(RarePattern):
+    """For links with a prefix. `first` is common, so this leaps to a colon, at most `reach` after it."""
+
+    def __init__(self, first: str, rest: str, reach: int) -> None:
+        super().__init__(first, rest)
+        self._reach = len(first) + reach
+
+    def finditer(self, text: str) -> Iterator[re.Match[str]]:
+        first, reach, position = self._first, self._reach, 0
+        while (colon := text.find(":", position)) >= 0:
+            start = text.rfind(first, colon - reach if colon - reach > position else position, colon)
+            if start >= 0 and (match := self._match(text, start)):
+                yield match
+                position = match.end()
+            else:
+                position = colon + 1
