@@ -34,7 +34,7 @@ def prose(wikitext):
         ("[[It: Chapter Two]] opened.", "It: Chapter Two opened."),
         ("A [[Tarn (lake)|]] and a [[ weir ]] and [[oak]]<nowiki/>s.", "A Tarn and a weir and oaks."),
         (
-            "At [HTTPS://example.org the archive][//example.org] and [not a link].",
+            "At [HTTPS://example.org the archive][//example.org][mailto:a@example.org] and [not a link].",
             "At the archive and [not a link].",
         ),
         ("Salt&nbsp;&amp; R&D; &notit; &#91;&#91;x&#93;&#93; &lt;b&gt;", "Salt & R&D; &notit; [[x]] <b>"),
