@@ -7,7 +7,8 @@ import pytest
 
 from ned_builder.corpus.batch import Document
 from ned_builder.corpus.sentence_table import sentence_table
-from ned_builder.wiki.prose import read_article, render
+from ned_builder.wiki.prose import read_article, read_articles, render
+from ned_builder.wiki.site import ENGLISH
 from ned_builder.wiki.templates.expansion import MAX_NESTING
 from ned_builder.wiki.templates.table import _rules
 
@@ -69,6 +70,13 @@ def test_any_markup_gives_clean_sentences_with_links_inside_them():
         assert not re.search(r"[\x00-\x1f]|^ | $|  ", text), page
         assert all(0 <= link["start"] < link["end"] <= len(text) for link in row["links"]), page
     assert not any(re.search(r"[\x00-\x09\x0b-\x1f]", render(page).text) for page in pages[:500])
+
+
+def test_pages_read_together_come_out_as_they_do_alone():
+    rng = random.Random(3)
+    pages = ["".join(rng.choices([*PIECES, "[[Category:Oaks]]"], k=rng.randrange(40))) for _ in range(300)]
+    titles = [f"{rng.choice(['List of', 'Oak'])} {number}" for number in range(len(pages))]
+    assert read_articles(titles, pages, ENGLISH) == list(map(read_article, titles, pages, strict=True))
 
 
 def test_no_arguments_break_a_template():
