@@ -57,9 +57,9 @@ class _Layout:
         lengths = np.fromiter(map(len, targets), np.int64, len(targets))
         owners, inside = self._owners(firsts, lasts)
         kept = inside & (firsts < lasts) & (lengths > 0)
-        owners, target_ends = owners[kept], np.cumsum(lengths + 1)[kept] - 1
+        owners, target_ends = owners[kept], np.cumsum(lengths)[kept]
         spans = [column(edges[kept] - self.starts[owners], pa.int32()) for edges in (firsts, lasts)]
-        named = Lines(["\n".join(targets)]).slices(target_ends - lengths[kept], target_ends)
+        named = Lines(["".join(targets)]).slices(target_ends - lengths[kept], target_ends)
         offsets = column(np.searchsorted(owners, np.arange(len(self.starts) + 1)), pa.int32())
         return pa.ListArray.from_arrays(
             offsets, pa.StructArray.from_arrays([*spans, named], fields=list(LINK))

@@ -31,11 +31,12 @@ _QUALIFIER = re.compile(r" \([^()]*+\)$|, .*")
 _ENTITY = RarePattern("&", r"#?\w{1,32};")
 # Markup that a page shows on purpose waits as control characters, so that it is not read as markup.
 _WAITING = dict(zip("[]|{}<", "\x0e\x0f\x10\x11\x12\x13", strict=True))
-_BROKEN = {mark: RarePattern(mark, re.escape(mark)) for mark in "{}[]"} | {
-    "<": RarePattern("<", r"/?(?:ref|math|gallery)\b"),
-    "|": RarePattern("|", r"[|}]|(?<=\{.)"),
-    "=": RarePattern("=", r"=\w[^=\n]{0,80}+=="),
-}
+_BROKEN = (
+    *(RarePattern(mark, re.escape(mark)) for mark in "{}[]"),
+    RarePattern("<", r"/?(?:ref|math|gallery)\b"),
+    RarePattern("|", r"[|}]|(?<=\{.)"),
+    RarePattern("=", r"=\w[^=\n]{0,80}+=="),
+)
 
 
 def strip_prefixed_links(wikitext: str, site: Site) -> tuple[str, list[str]]:
@@ -126,12 +127,7 @@ def cut_links(wikitext: str, site: Site) -> LinkedText:
     linked = LinkedText.join(_split_at_links(wikitext))
     text = linked.text
     # What is left of markup that was never closed stays in sight, and damages its sentence.
-    broken = [
-        (match.start(), "broken markup")
-        for mark, pattern in _BROKEN.items()
-        if mark in text
-        for match in pattern.finditer(text)
-    ]
+    broken = [(match.start(), "broken markup") for pattern in _BROKEN for match in pattern.finditer(text)]
     for character, waiting in _WAITING.items():
         text = text.replace(waiting, character)
     return LinkedText(text, linked.starts, linked.ends, site.titles(linked.targets), [*linked.holes, *broken])
