@@ -1,7 +1,5 @@
 """The `ned-build` command: options and printing, no logic."""
 
-import atexit
-import gc
 import io
 import sys
 from pathlib import Path
@@ -47,5 +45,4 @@ def main(context: click.Context, folder: Path, dataset: str | None) -> None:
     """Build, release and score negative-aware entity set expansion datasets."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A pipe's encoding may lack a name's letters.
-    atexit.register(gc.freeze)  # Searching for cycles on the way out would only delay the exit.
     context.obj = Place(folder, dataset)
